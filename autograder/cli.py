@@ -31,7 +31,7 @@ def main(context: click.Context) -> None:
 @click.pass_obj
 def new(course: Course, name: str) -> None:
     """Start a homework from a small one that already works."""
-    from autograder.making.new import scaffold
+    from autograder.authoring.new import scaffold
 
     for path in scaffold(course, name):
         click.echo(f"Wrote {path.relative_to(course.root)}")
@@ -45,7 +45,7 @@ def new(course: Course, name: str) -> None:
 @click.pass_obj
 def verify(course: Course, name: str | None, quick: bool, unconfined: bool) -> None:
     """Try a homework on its solution, a blank and its bank. Exits 1 on a fault."""
-    from autograder.making.verify import verify
+    from autograder.authoring.verify import verify
 
     faults = 0
     for homework in course.homeworks(name):
@@ -64,8 +64,8 @@ def verify(course: Course, name: str | None, quick: bool, unconfined: bool) -> N
 @click.pass_obj
 def release(course: Course, name: str | None) -> None:
     """Generate the student copy of one homework, or of all."""
-    from autograder.grading.gradebook import Gradebook
-    from autograder.making.release import release
+    from autograder.authoring.release import release
+    from autograder.results.gradebook import Gradebook
 
     for homework in course.homeworks(name):
         folder = release(course, homework)
@@ -79,7 +79,7 @@ def release(course: Course, name: str | None) -> None:
 @click.pass_obj
 def bundle(course: Course, target: Path, only: tuple[str, ...]) -> None:
     """Write a zip of the course for students, with no solutions in it."""
-    from autograder.making.bundle import bundle
+    from autograder.authoring.bundle import bundle
 
     click.echo(f"Wrote {target} ({bundle(course, target, only)} files)")
     if not (course.root / "run.py").exists():
@@ -115,7 +115,7 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
     The results folder remembers its submissions and options. Run the command again, with or
     without SUBMISSIONS, to add late work, to regrade, or to take in your marks from Formgrader.
     """
-    from autograder.grading.batch import Options, grade
+    from autograder.grading import Options, grade
 
     click.echo("\n".join(grade(course, name, submissions, out, Options(**options))))
 
@@ -163,8 +163,8 @@ def _require_publishing() -> None:
 @click.pass_obj
 def demo(course: Course, folder: Path, unconfined: bool) -> None:
     """Make a sample class in a new folder, and grade it."""
-    from autograder.grading.batch import Options, grade
-    from autograder.making.sample import make_sample
+    from autograder.authoring.sample import make_sample
+    from autograder.grading import Options, grade
 
     sample, name, submissions, roster = make_sample(course, folder.resolve())
     click.echo(f"Made a sample course in {folder}. This now runs there:")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from autograder.program import Statement, statements
+from nlpcourse._io.files import visible_files
+from nlpcourse._io.notebooks import heading
 from nlpcourse.errors import CourseError
-from nlpcourse.files import visible_files
-from nlpcourse.notebook_file import heading
 
 Cell = Any  # nbformat's NotebookNode
 

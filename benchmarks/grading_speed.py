@@ -18,12 +18,12 @@ from pathlib import Path
 import psutil
 from nbgrader.api import Gradebook
 
+from autograder.authoring.new import scaffold
+from autograder.authoring.release import release
+from autograder.authoring.sample import answered
+from autograder.authoring.stock import hand_in, nbgrader
 from autograder.bank import read_bank
 from autograder.course import Course
-from autograder.making.new import scaffold
-from autograder.making.release import release
-from autograder.making.sample import answered
-from autograder.making.stock import hand_in, nbgrader
 
 REPOSITORY = Course(Path(__file__).resolve().parent.parent)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from nlpcourse._io.xmlstream import elements, text_of
 from nlpcourse.errors import CourseError
-from nlpcourse.xmlstream import elements, text_of
 
 
 class Record(NamedTuple):

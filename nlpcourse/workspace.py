@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from nlpcourse._io.files import visible_files, write_whole
+from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
-from nlpcourse.files import visible_files, write_whole
-from nlpcourse.notebook_file import parse_notebook
 
 DEFAULT_FOLDER = Path.home() / "nlpcourse-notebooks"
 RECORD = ".nlpcourse.json"  # the fingerprint of each file as it was last handed out

@@ -9,10 +9,10 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 
+from autograder.authoring.new import scaffold
+from autograder.authoring.release import release
 from autograder.cli import main
 from autograder.course import Course
-from autograder.making.new import scaffold
-from autograder.making.release import release
 from autograder.sandbox.policy import make_policy
 from nlpcourse.errors import CourseError
 

@@ -11,10 +11,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 import nlpcourse
+from autograder.authoring.release import notebook_bytes
 from autograder.course import Course
-from autograder.making.release import notebook_bytes
+from nlpcourse._io.files import visible_files, write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import visible_files, write_whole
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import ziamath
 
+from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import write_whole
 
 SIZE = 20  # what a formula is drawn at; it is then scaled with the text around it
 EM = 18

@@ -10,12 +10,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.cmd.build import main as sphinx_build
 
+from autograder.authoring.release import notebook_bytes, refuse_leaks, student_files
 from autograder.course import STUDENT_COPIES, Course
-from autograder.making.release import notebook_bytes, refuse_leaks, student_files
 from autograder.publishing.execute import executed
 from autograder.publishing.formulas import formula
+from nlpcourse._io.files import visible_files, write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import visible_files, write_whole
 
 TEMPLATES = Path(__file__).parent / "templates"
 SETTINGS = {

@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page
 from autograder.course import Course
 from autograder.publishing.execute import executed
 from autograder.publishing.outline import Block, outline
-from nlpcourse.files import write_whole
+from nlpcourse._io.files import write_whole
 
 WIDTH, HEIGHT = 1160, 580  # the room for content on a slide of 1280 by 720
 GAP = 16

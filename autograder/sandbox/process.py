@@ -14,8 +14,8 @@ from typing import Any
 import psutil
 
 from autograder.sandbox.confine import Policy
+from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import write_whole
 from nlpcourse.selfcheck import guard, plain
 
 Helpers = dict[str, guard.Function]

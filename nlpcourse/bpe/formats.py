@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
+from nlpcourse._io.files import replacing
 from nlpcourse.bpe.patterns import ANY_CHARACTER, GPT2_PATTERN, covering
 from nlpcourse.corpus.files import PathName, read_text
 from nlpcourse.errors import CourseError
-from nlpcourse.files import replacing
 
 Merges = list[tuple[int, int]]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from nlpcourse import xmlstream
+from nlpcourse._io import xmlstream
 from nlpcourse.concepts.concept import Concept
 from nlpcourse.concepts.table import read_table
 from nlpcourse.concepts.vocabulary import Vocabulary

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from nlpcourse._io.tables import read_rows
 from nlpcourse.concepts.concept import Concept
 from nlpcourse.errors import CourseError
-from nlpcourse.tables import read_rows
 
 HEADINGS = {
     "id": re.compile(r"(.* )?(ids?|identifier|ui|cui|code|curie)|(concept|mesh|descriptor)(id|ui)"),

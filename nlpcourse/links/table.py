@@ -4,11 +4,11 @@ import re
 from itertools import count
 from pathlib import Path
 
+from nlpcourse._io.tables import read_rows
 from nlpcourse.concepts import Vocabulary
 from nlpcourse.corpus.files import PathName
 from nlpcourse.errors import CourseError
 from nlpcourse.links.labels import Links, Pair, earliest
-from nlpcourse.tables import read_rows
 
 TITLE_ROWS = 10  # how far down the header may be
 HEADINGS = [

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from nlpcourse._io.files import replacing
 from nlpcourse.compiled import compiled
 from nlpcourse.corpus.files import PathName
 from nlpcourse.errors import CourseError
-from nlpcourse.files import replacing
 from nlpcourse.ngram.counts import Counts
 from nlpcourse.ngram.table import Estimates
 

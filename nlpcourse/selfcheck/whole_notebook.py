@@ -9,8 +9,8 @@ from typing import Any
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
+from nlpcourse._io.notebooks import heading, parse_notebook
 from nlpcourse.errors import CourseError
-from nlpcourse.notebook_file import heading, parse_notebook
 
 CELL_SECONDS = 120
 WRITTEN_STUB = "YOUR ANSWER HERE"

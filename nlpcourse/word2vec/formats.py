@@ -15,9 +15,9 @@ from typing import IO, Any
 
 import numpy as np
 
+from nlpcourse._io.files import replacing
 from nlpcourse.corpus.files import PathName
 from nlpcourse.errors import CourseError, require_whole_number
-from nlpcourse.files import replacing
 
 _HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,6})\s*")
 _WRITABLE = re.compile(r"[^ \t\n\r\v\f]+")

@@ -11,6 +11,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nlpcourse._fast.partition import log_partition
 from nlpcourse.errors import CourseError
 
 
@@ -41,8 +42,7 @@ class NegativeSamplingLoss:
 def log_softmax(scores: ArrayLike) -> np.ndarray:
     """log softmax along the last axis, finite even where the probability rounds to 0."""
     scores = np.asarray(scores, dtype=float)
-    shifted = scores - scores.max(axis=-1, keepdims=True)  # exp now sees nothing above 0
-    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return scores - log_partition(scores)
 
 
 def softmax(scores: ArrayLike) -> np.ndarray:

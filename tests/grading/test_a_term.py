@@ -22,8 +22,8 @@ from classroom import (
 from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 
-from autograder.making.sample import answered
-from autograder.making.stock import nbgrader
+from autograder.authoring.sample import answered
+from autograder.authoring.stock import nbgrader
 
 KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
 

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 from classroom import REPOSITORY, save
 
-from autograder.intake import files
-from autograder.intake.collect import Collector
+from autograder.lms import files
+from autograder.lms.collect import Collector
 from nlpcourse.errors import CourseError
 
 BPE = REPOSITORY.homework("bpe")

@@ -6,10 +6,10 @@ import pytest
 from classroom import cell, code, edit_master, small_course
 
 from autograder.bank import solved
-from autograder.grading.align import Alignment
-from autograder.grading.judge import Judge
-from autograder.grading.marked_up import answers
-from autograder.grading.pool import run_all
+from autograder.judging.align import Alignment
+from autograder.judging.judge import Judge
+from autograder.judging.marked_up import answers
+from autograder.judging.pool import run_all
 from autograder.program import needed, statements
 
 

@@ -16,8 +16,8 @@ from classroom import (
     table,
 )
 
+from autograder.authoring.leaks import leaks
 from autograder.course import Course
-from autograder.making.leaks import leaks
 
 
 @pytest.fixture

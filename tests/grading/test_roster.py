@@ -3,11 +3,11 @@ from datetime import timedelta
 import openpyxl
 import pytest
 
-from autograder.grading.lateness import days_late
-from autograder.grading.records import Submission
-from autograder.reports.roster import Roster
+from autograder.lms.lateness import days_late
+from autograder.lms.roster import Roster
+from autograder.results.records import Submission
+from nlpcourse._io.tables import read_rows
 from nlpcourse.errors import CourseError
-from nlpcourse.tables import read_rows
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,BPE task (81),Ngrams (82),BPE Final Score
 ,,,,,Manual Posting,,

@@ -3,7 +3,7 @@
 import pytest
 from classroom import save
 
-from autograder.grading.records import Records
+from autograder.results.records import Records
 from nlpcourse.errors import CourseError
 
 SETTINGS = b"""{"format": 1, "homework": "hw", "late_penalty": 10.0, "extensions": {"a_7": 2.0},

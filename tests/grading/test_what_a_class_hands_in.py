@@ -8,9 +8,9 @@ import nbformat
 import pytest
 from classroom import REPOSITORY, cell, code, grade, needs_confinement, save, table
 
+from autograder.authoring.new import scaffold
+from autograder.authoring.sample import SAMPLE_ANSWER, answered
 from autograder.bank import solved
-from autograder.making.new import scaffold
-from autograder.making.sample import SAMPLE_ANSWER, answered
 
 BPE = REPOSITORY.homework("bpe")
 FULL, WITHOUT_EXPAND, WITHOUT_REPLACE = 94, 88, 82

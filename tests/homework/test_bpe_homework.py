@@ -5,8 +5,8 @@ import nbformat
 import pytest
 from classroom import REPOSITORY, grade
 
+from autograder.authoring.stock import nbgrader, stock_scores
 from autograder.bank import load, read_bank, solved
-from autograder.making.stock import nbgrader, stock_scores
 from nlpcourse.selfcheck.mistakes import diagnose
 
 BPE = REPOSITORY.homework("bpe")

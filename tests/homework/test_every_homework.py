@@ -1,9 +1,9 @@
 import pytest
 from classroom import CAN_CONFINE, REPOSITORY
 
-from autograder.making.release import student_files
-from autograder.making.verify import verify
-from nlpcourse.files import visible_files
+from autograder.authoring.release import student_files
+from autograder.authoring.verify import verify
+from nlpcourse._io.files import visible_files
 
 each_homework = pytest.mark.parametrize("name", REPOSITORY.names())
 

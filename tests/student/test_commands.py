@@ -11,10 +11,10 @@ from click.testing import CliRunner
 from hatchling.builders.wheel import WheelBuilder
 from playwright.sync_api import expect
 
+from autograder.authoring.leaks import leaks
 from autograder.bank import read_bank, solved
-from autograder.making.leaks import leaks
+from nlpcourse._io.files import visible_files
 from nlpcourse.cli import main
-from nlpcourse.files import visible_files
 
 
 def check(path):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import nbformat
 
+from autograder.authoring.leaks import leaks
 from autograder.bank import known_mistakes, read_bank
 from autograder.course import Course
 from autograder.homework import Homework
-from autograder.making.leaks import leaks
+from nlpcourse._io.files import visible_files, write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import visible_files, write_whole
 from nlpcourse.selfcheck import mistakes
 
 

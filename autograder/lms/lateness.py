@@ -4,7 +4,7 @@ import math
 import re
 from datetime import UTC, datetime, timedelta
 
-from autograder.grading.records import Submission
+from autograder.results.records import Submission
 from nlpcourse.errors import CourseError
 
 DAY = timedelta(days=1)

@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from autograder.grading.align import Alignment
 from autograder.homework import Cell, flags, is_answer, is_marked_by_hand, is_test
+from autograder.judging.align import Alignment
 
 # Formgrader renders Markdown with its HTML and links live. An invisible word joiner after the
 # first character breaks a tag, a link or a MathJax link command, and the text looks the same.

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from autograder.grading.align import resemblance
-from autograder.grading.records import Submission
 from autograder.homework import Homework
-from autograder.intake.files import File, listing, unzipped
-from autograder.intake.names import Owner, copy_number, is_clutter, may_be_notebook, owner_of
+from autograder.judging.align import resemblance
+from autograder.lms.files import File, listing, unzipped
+from autograder.lms.names import Owner, copy_number, is_clutter, may_be_notebook, owner_of
+from autograder.results.records import Submission
+from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
-from nlpcourse.notebook_file import parse_notebook
 
 TIMESTAMP = "timestamp.txt"
 MAX_NOTEBOOKS_EACH = 100

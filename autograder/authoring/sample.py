@@ -10,11 +10,11 @@ from typing import Any
 
 import nbformat
 
+from autograder.authoring.new import scaffold
+from autograder.authoring.release import notebook_bytes, release
 from autograder.bank import read_bank, solved
 from autograder.course import Course
 from autograder.homework import Homework, is_answer, is_marked_by_hand
-from autograder.making.new import scaffold
-from autograder.making.release import notebook_bytes, release
 from nlpcourse.errors import CourseError
 
 SAMPLE_ANSWER = "This stands for a student's written answer. Give it a mark and a comment."

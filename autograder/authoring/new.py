@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from autograder.course import Course
+from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import write_whole
 
 SCAFFOLD = Path(__file__).parent / "scaffold"
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.bank import solved
-from autograder.grading import marked_up
-from autograder.grading.align import Alignment
-from autograder.grading.judge import Judge
-from autograder.grading.records import Records, Submission, Verdict
+from autograder.judging import marked_up
+from autograder.judging.align import Alignment
+from autograder.judging.judge import Judge
+from autograder.results.records import Records, Submission, Verdict
 from nlpcourse import selfcheck
+from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
-from nlpcourse.notebook_file import parse_notebook
 
 
 @dataclass(frozen=True)

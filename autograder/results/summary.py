@@ -9,12 +9,12 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
-from autograder.grading.records import Records, Settings
 from autograder.homework import Homework
-from autograder.reports.pages import write_class_report
-from autograder.reports.roster import Roster
-from autograder.reports.standing import Standing
-from nlpcourse.files import write_whole
+from autograder.lms.roster import Roster
+from autograder.results.pages import write_class_report
+from autograder.results.records import Records, Settings
+from autograder.results.standing import Standing
+from nlpcourse._io.files import write_whole
 
 FORMULA = re.compile(r"\s*[=+@]|\s*-(?![\d.,]*$)|[\t\r]")
 PRINTED_NOTES = 10

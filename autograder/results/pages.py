@@ -7,10 +7,10 @@ from pathlib import Path
 
 import jinja2
 
-from autograder.grading.records import Verdict
 from autograder.homework import Homework
-from autograder.reports.standing import Standing
-from nlpcourse.files import write_whole
+from autograder.results.records import Verdict
+from autograder.results.standing import Standing
+from nlpcourse._io.files import write_whole
 
 BANDS = 10
 
@@ -54,7 +54,7 @@ def _write(path: Path, template: str, **context: object) -> None:
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("autograder.reports"),
+        loader=jinja2.PackageLoader("autograder.results"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )

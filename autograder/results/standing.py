@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from autograder.grading.gradebook import Marks
-from autograder.grading.records import Submission
 from autograder.homework import Task
+from autograder.results.gradebook import Marks
+from autograder.results.records import Submission
 
 
 @dataclass

@@ -12,22 +12,22 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from autograder.course import Course
-from autograder.grading.gradebook import Gradebook
-from autograder.grading.judge import Judge
-from autograder.grading.lateness import days_late, parse_due
-from autograder.grading.pool import run_all
-from autograder.grading.records import Records, Submission
-from autograder.grading.verdicts import Examiner, conditions
 from autograder.homework import Homework
-from autograder.intake.collect import Collector
-from autograder.reports.pages import write_feedback
-from autograder.reports.roster import Roster
-from autograder.reports.standing import Standing
-from autograder.reports.summary import write_reports
+from autograder.judging.judge import Judge
+from autograder.judging.pool import run_all
+from autograder.judging.verdicts import Examiner, conditions
+from autograder.lms.collect import Collector
+from autograder.lms.lateness import days_late, parse_due
+from autograder.lms.roster import Roster
+from autograder.results.gradebook import Gradebook
+from autograder.results.pages import write_feedback
+from autograder.results.records import Records, Submission
+from autograder.results.standing import Standing
+from autograder.results.summary import write_reports
 from autograder.sandbox.policy import make_policy
+from nlpcourse._io.files import write_whole
+from nlpcourse._io.tables import read_rows
 from nlpcourse.errors import CourseError
-from nlpcourse.files import write_whole
-from nlpcourse.tables import read_rows
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import write_whole
 
 FORMAT = 1
 Record = TypeVar("Record")

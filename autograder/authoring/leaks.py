@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.homework import Homework, is_answer
+from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
-from nlpcourse.notebook_file import parse_notebook
 
 KINDS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 MARKERS = [f"{end} {kind}" for end in ("BEGIN", "END") for kind in KINDS]

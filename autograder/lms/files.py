@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from nlpcourse._io.notebooks import MAX_BYTES
 from nlpcourse.errors import CourseError
-from nlpcourse.notebook_file import MAX_BYTES
 
 MAX_FILES = 100_000
 MAX_FILES_IN_A_STUDENTS_ZIP = 1_000

@@ -7,10 +7,10 @@ from typing import Any
 
 from nbgrader.api import Gradebook
 
+from autograder.authoring.release import notebook_bytes
 from autograder.course import Course
-from autograder.making.release import notebook_bytes
+from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
-from nlpcourse.files import write_whole
 
 
 def nbgrader(course: Course, *arguments: str) -> None:

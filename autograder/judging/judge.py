@@ -15,8 +15,8 @@ from numbers import Real
 from types import CodeType
 from typing import Any
 
-from autograder.grading.align import Alignment
 from autograder.homework import Homework, flags, is_answer, is_test
+from autograder.judging.align import Alignment
 from autograder.program import Statement, needed, statements, without_magics
 from autograder.sandbox.confine import Policy
 from autograder.sandbox.student import Function, Student

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.authoring.release import save_known_mistakes, student_files
+from autograder.authoring.stock import stock_scores
 from autograder.bank import WrongAnswer, read_bank, solved
 from autograder.course import SEED_FILE, Course
-from autograder.grading.align import Alignment
-from autograder.grading.judge import Judge, Result
-from autograder.grading.pool import run_all
 from autograder.homework import Homework
-from autograder.making.release import save_known_mistakes, student_files
-from autograder.making.stock import stock_scores
+from autograder.judging.align import Alignment
+from autograder.judging.judge import Judge, Result
+from autograder.judging.pool import run_all
 from autograder.sandbox.confine import Policy
 from autograder.sandbox.policy import make_policy
 

@@ -5,9 +5,9 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from autograder.authoring.release import refuse_leaks, student_files
 from autograder.course import STUDENT_COPIES, Course
-from autograder.making.release import refuse_leaks, student_files
-from nlpcourse.files import visible_files, write_whole
+from nlpcourse._io.files import visible_files, write_whole
 
 # What `python run.py` needs. A course folder that is not a clone has only the notebooks.
 FILES = ["README.md", "constraints.txt", "environment.yml", "pyproject.toml", "run.py"]

@@ -1,1 +1,0 @@
-"""Grading a class: collect, judge, and record."""

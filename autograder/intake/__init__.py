@@ -1,1 +1,0 @@
-"""Finds each student's notebook in whatever an LMS or an instructor hands over."""

@@ -1,1 +1,0 @@
-"""What grading gives the students, the instructor and the LMS."""

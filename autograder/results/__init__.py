@@ -1,0 +1,1 @@
+"""What grading leaves behind: the gradebook, the records, pages and tables."""

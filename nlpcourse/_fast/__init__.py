@@ -1,0 +1,1 @@
+"""Compiled loops, their data structures, and numerical routines."""

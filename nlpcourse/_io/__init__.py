@@ -1,0 +1,1 @@
+"""Files, tables, XML and notebooks."""
