@@ -1,7 +1,6 @@
 """The `autograder` command. Each subcommand imports what it needs, so that help is quick."""
 
 import sys
-from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -65,12 +64,15 @@ def verify(course: Course, name: str | None, quick: bool, unconfined: bool) -> N
 def release(course: Course, name: str | None) -> None:
     """Generate the student copy of one homework, or of all."""
     from autograder.authoring.release import release
-    from autograder.results.gradebook import Gradebook
+    from autograder.results import gradebook
 
     for homework in course.homeworks(name):
-        folder = release(course, homework)
-        with closing(Gradebook(course.database_url, homework)):  # stock autograde needs the entry
-            click.echo(f"Released {folder.relative_to(course.root)} ({homework.points:g} points)")
+        notes, folder = release(course, homework), course.student_folder(homework.name)
+        with gradebook.opened(course, homework) as book:
+            book.enter_homework()  # stock autograde needs the entry
+        click.echo(f"Released {folder.relative_to(course.root)} ({homework.points:g} points)")
+        for note in notes:
+            click.echo(f"  {note}")
 
 
 @main.command()
@@ -106,6 +108,7 @@ def bundle(course: Course, target: Path, only: tuple[str, ...]) -> None:
     metavar="STUDENT DAYS",
     help="Give a student more time. Repeatable.",
 )
+@click.option("--force", is_flag=True, help="Run every submission again, changed or not.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use. By default, one a core.")
 @unconfined_flag
 @click.pass_obj
@@ -117,7 +120,9 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
     """
     from autograder.grading import Options, grade
 
-    click.echo("\n".join(grade(course, name, submissions, out, Options(**options))))
+    said, is_whole = grade(course, name, submissions, out, Options(**options))
+    click.echo("\n".join(said))
+    sys.exit(0 if is_whole else 1)
 
 
 @main.command(context_settings=PASS_OPTIONS_ON)
@@ -125,9 +130,11 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
 @click.pass_obj
 def mark(course: Course, options: tuple[str, ...]) -> None:
     """Open nbgrader's Formgrader, to mark written answers."""
-    course.homeworks()
+    if not course.gradebook.exists():
+        raise click.ClickException(f"There is no {course.gradebook}. Run this where you graded.")
     course.ensure_nbgrader_config()
-    serve("jupyterlab", ["--LabApp.default_url=/formgrader/gradebook", *options], course.root)
+    options = ("--LabApp.default_url=/formgrader/gradebook", *options)
+    serve("autograder.results.formgrader", options, course.root)
 
 
 @main.command()
@@ -173,5 +180,5 @@ def demo(course: Course, folder: Path, unconfined: bool) -> None:
         f"--roster {roster.name} --late-penalty 10"
     )
     options = Options(roster=roster, late_penalty=10, unconfined=unconfined)
-    click.echo("\n".join(grade(sample, name, submissions, sample.root / "grades", options)))
+    click.echo("\n".join(grade(sample, name, submissions, sample.root / "grades", options)[0]))
     click.echo(f"Start with {folder / 'grades' / 'report.html'}")

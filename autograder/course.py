@@ -5,12 +5,17 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.homework import Homework, read_homework
+from autograder.homework import AUTOTESTS, Homework, read_homework
+from nlpcourse._io.files import replacing
 from nlpcourse.errors import CourseError
 
 MASTERS = "solutions"
 STUDENT_COPIES = "notebooks/homework"
 SEED_FILE = "term-seed.txt"
+SEED_REMEDY = (
+    "The hidden tests are drawn from it, so put back your copy. If you have none, write any "
+    "long phrase in it, and regrade each homework on the new tests with --force."
+)
 NBGRADER_CONFIG = """\
 # nbgrader reads this file when it is run in this folder. Add settings of your own at the end.
 import autograder
@@ -24,14 +29,14 @@ class Course:
     root: Path
 
     def names(self) -> list[str]:
-        folders = (self.root / MASTERS).glob("*/")
-        return sorted(folder.name for folder in folders if self.master(folder.name).is_file())
+        found = {path.parent.name for path in (self.root / MASTERS).glob("*/[!.]*.ipynb")}
+        return sorted(name for name in found if not name.startswith("."))
 
     def homework(self, name: str) -> Homework:
         if name not in self.names():
             others = ", ".join(self.names()) or "none; run this in the course folder"
-            raise CourseError(f"There is no {MASTERS}/{name}/{name}.ipynb (homeworks: {others}).")
-        return read_homework(self.master(name))
+            raise CourseError(f"There is no notebook in {MASTERS}/{name} (homeworks: {others}).")
+        return read_homework(self.masters(name), self.root)
 
     def homeworks(self, name: str | None = None) -> list[Homework]:
         """The one that is named, or else all."""
@@ -44,8 +49,8 @@ class Course:
             raise CourseError(f"There are no lectures in {self.root / 'notebooks'}.")
         return found
 
-    def master(self, name: str) -> Path:
-        return self.root / MASTERS / name / f"{name}.ipynb"
+    def masters(self, name: str) -> Path:
+        return self.root / MASTERS / name
 
     def student_folder(self, name: str) -> Path:
         return self.root / STUDENT_COPIES / name
@@ -55,16 +60,24 @@ class Course:
         return self.root / "banks" / name
 
     def autograded(self, student: str, name: str) -> Path:
-        return self.root / "autograded" / student / name / f"{name}.ipynb"
+        return self.root / "autograded" / student / name
+
+    @property
+    def gradebook(self) -> Path:
+        return self.root / "gradebook.db"
 
     @property
     def database_url(self) -> str:
-        return f"sqlite:///{self.root / 'gradebook.db'}"
+        from sqlalchemy import URL
+
+        return URL.create("sqlite", database=str(self.gradebook)).render_as_string()
 
     def copy_to(self, root: Path, name: str) -> "Course":
         """A course folder with this one homework, and no grades."""
         copy = Course(root)
-        shutil.copytree(self.master(name).parent, copy.master(name).parent)
+        shutil.copytree(self.masters(name), copy.masters(name))
+        if (self.root / AUTOTESTS).exists():
+            shutil.copy(self.root / AUTOTESTS, root)
         if self.bank(name).is_dir():
             shutil.copytree(self.bank(name), copy.bank(name))
         copy.ensure_nbgrader_config()
@@ -75,9 +88,18 @@ class Course:
             path.write_text(NBGRADER_CONFIG)
 
     def term_seed(self) -> str:
-        """The secret that varies the hidden tests. It is made the first time it is needed."""
+        """The secret that varies the hidden tests. It is made for a term that has no grades yet."""
         path = self.root / SEED_FILE
-        if not path.exists():
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_hex(16) + "\n")
-        return path.read_text(encoding="utf-8-sig", errors="replace").strip()
+        if not path.exists() and not self._has_graded():
+            with replacing(path) as draft:
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_hex(16) + "\n")
+        seed = path.read_text("utf-8-sig", errors="replace").strip() if path.exists() else ""
+        if not seed:
+            raise CourseError(f"{path} is {'empty' if path.exists() else 'missing'}. {SEED_REMEDY}")
+        return seed
+
+    def _has_graded(self) -> bool:
+        """Stock nbgrader's grades do not count: they may be from before this course was used."""
+        graded = self.root.glob("autograded/*/*/*.ipynb")
+        return any(b'"submission": "' in path.read_bytes() for path in graded)

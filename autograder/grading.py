@@ -1,9 +1,10 @@
 """Grades a class: take the files in, judge what has changed, record it, and report."""
 
 import difflib
+import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,20 +12,24 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from autograder.course import Course
-from autograder.homework import Homework
-from autograder.judging.judge import Judge
+from autograder.bank import blanks, solutions
+from autograder.course import SEED_FILE, SEED_REMEDY, Course
+from autograder.judging.baseline import blank_notes, solution_notes
+from autograder.judging.grader import Grader, Judged, Work
 from autograder.judging.pool import run_all
-from autograder.judging.verdicts import Examiner, conditions
 from autograder.lms.collect import Collector
 from autograder.lms.lateness import days_late, parse_due
+from autograder.lms.recognise import Recogniser
 from autograder.lms.roster import Roster
-from autograder.results.gradebook import Gradebook
+from autograder.results import gradebook
+from autograder.results.entries import Entries, refusal
 from autograder.results.pages import write_feedback
-from autograder.results.records import Records, Submission
+from autograder.results.records import Records
 from autograder.results.standing import Standing
 from autograder.results.summary import write_reports
 from autograder.sandbox.policy import make_policy
+from autograder.submission import Submission
+from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 from nlpcourse._io.tables import read_rows
 from nlpcourse.errors import CourseError
@@ -37,46 +42,57 @@ class Options:
     due: str | None = None
     late_penalty: float | None = None
     extend: Sequence[tuple[str, float]] = ()
+    force: bool = False
     unconfined: bool = False
     jobs: int | None = None
 
 
-def grade(course: Course, name: str, source: Path | None, out: Path, options: Options) -> list[str]:
-    """Returns what to tell the instructor."""
-    homework = course.homework(name)
+def grade(
+    course: Course, name: str, source: Path | None, out: Path, options: Options
+) -> tuple[list[str], bool]:
+    """Returns what to tell the instructor, and whether every submission could be tried."""
+    homework, records = course.homework(name), Records(out.resolve(), name)
     if source and course.root.resolve().is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the course itself. Name the folder of submissions.")
+    if records.graded() and not course.gradebook.exists():
+        raise refusal(course, records, "is missing")
+    if records.graded() and not (course.root / SEED_FILE).exists():
+        raise CourseError(f"{course.root / SEED_FILE} is missing. {SEED_REMEDY}")
     secret = [course.root, out, *([source] if source else [])]
-    policy = None if options.unconfined else make_policy(secret)
-    judge = Judge(homework, course.term_seed(), policy)
+    grader = Grader(
+        homework, course.term_seed(), None if options.unconfined else make_policy(secret)
+    )
     out.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(out / ".lock", timeout=0):
-            batch = Batch(course, judge, Records(out.resolve()), options)
-            with closing(batch.gradebook):
-                return batch.run(source)
+        with FileLock(out / ".lock", timeout=0), gradebook.opened(course, homework) as book:
+            entries = Entries(course, homework, records, records.settings(), book)
+            return Batch(grader, entries, options).run(source)
     except Timeout as error:
         raise CourseError(f"Another run is writing to {out}. Wait for it to end.") from error
 
 
 class Batch:
-    def __init__(self, course: Course, judge: Judge, records: Records, options: Options) -> None:
-        self.course, self.records, self.options = course, records, options
-        self.homework = judge.homework
-        self.examiner = Examiner(judge, records, conditions(judge))
-        self.due = parse_due(options.due) if options.due else None
-        self.settings = settings = records.settings(self.homework.name)
+    def __init__(self, grader: Grader, entries: Entries, options: Options) -> None:
+        self.grader, self.entries, self.options = grader, entries, options
+        self.homework, self.records, self.book = grader.homework, entries.records, entries.gradebook
+        self.settings = settings = entries.settings
+        self.conditions = grader.conditions()
+        entries.require_our_gradebook()
+        self._require_our_seed()
         settings.roster = read_rows(options.roster) if options.roster else settings.roster
         settings.column = options.column or (None if options.roster else settings.column)
+        settings.due = parse_due(options.due).isoformat() if options.due else settings.due
         if options.late_penalty is not None:
             settings.late_penalty = options.late_penalty
         has_roster = options.roster or settings.roster
         self.roster = (
             Roster(settings.roster, self.homework.name, settings.column) if has_roster else None
         )
-        self.gradebook = Gradebook(course.database_url, self.homework)
+        self.book.enter_homework()
+        settings.assignment = self.book.assignment
+        self.due = datetime.fromisoformat(settings.due) if settings.due else self.book.due
 
-    def run(self, source: Path | None) -> list[str]:
+    def run(self, source: Path | None) -> tuple[list[str], bool]:
         ledger = self._take_in(source) if source else None
         submissions = list(filter(None, map(self.records.submission, self.records.students())))
         if not submissions:
@@ -85,33 +101,43 @@ class Batch:
             )
         for student, days in self.options.extend:
             self.settings.extensions[_find_student(student, submissions)] = days
-        if self.due:
-            self.gradebook.set_due(self.due)
         if self.roster:
             self.roster.match(submissions)
             if self.options.roster and not self.roster.has_matches:
                 raise CourseError(f"No student matches {self.options.roster}, so it was not used.")
         self.records.save_settings(self.settings)
 
-        judged = tqdm(
-            self._judged(submissions), "Grading", len(submissions), unit=" students", disable=None
-        )
-        standings = [self._record(submission, failure) for submission, failure in judged]
+        with closing(self._standings(submissions)) as each:
+            standings = list(
+                tqdm(each, "Grading", len(submissions), unit=" students", disable=None)
+            )
+        notes = self.settings.notes + self._unknown_lateness(submissions)
         said = write_reports(
-            self.homework, self.records, self.settings, standings, self.roster, ledger
+            self.homework, self.records, self.settings, standings, self.roster, ledger, notes
         )
-        return said + self._unknown_lateness(submissions)
+        return said, not any(standing.is_our_fault for standing in standings)
+
+    def _require_our_seed(self) -> None:
+        digest = hashlib.sha256(self.grader.seed.encode()).hexdigest()[:16]
+        has_changed = self.settings.seed not in ("", digest) and self.records.graded()
+        if has_changed and not self.options.force:
+            raise CourseError(
+                f"{self.records.out} was graded with another {SEED_FILE}. {SEED_REMEDY}"
+            )
+        self.settings.seed = digest
 
     def _take_in(self, source: Path) -> dict[str, tuple[str, str]]:
-        collector = Collector(self.homework, list(_other_homeworks(self.course, self.homework)))
+        collector = Collector(Recogniser.in_course(self.entries.course, self.homework))
         known = {student.casefold(): student for student in self.records.students()}
-        for submission, content in collector.collect(source, leave_out=self.records.out):
+        for submission, contents in collector.collect(source, leave_out=self.records.out):
             submission.student = known.get(submission.student.casefold(), submission.student)
             self._require_current_worksheet(submission)
-            counts = self.records.take(submission, content)
-            outcome = "" if counts else f"not graded: {submission.problem or 'a later one is here'}"
-            collector.ledger[submission.file] = (submission.student, outcome)
-        return collector.ledger
+            if not self.records.take(submission, contents):
+                collector.set_aside(submission, submission.problem or "a later one is here")
+        return {
+            file: (known.get(who.casefold(), who), what)
+            for file, (who, what) in collector.ledger.items()
+        }
 
     def _require_current_worksheet(self, new: Submission) -> None:
         if new.lms == "moodle" and self.settings.late_penalty and not self.options.roster:
@@ -122,55 +148,82 @@ class Batch:
                     "Download it again, and pass it with --roster."
                 )
 
-    def _judged(self, submissions: list[Submission]) -> Iterator[tuple[Submission, str]]:
-        """Each submission once its verdict is stored, or with the reason why it has none."""
-        is_due = [not (each.problem or self.examiner.is_done(each)) for each in submissions]
-        waiting = [each for each, due in zip(submissions, is_due) if due]
-        outcomes = run_all(self.examiner, [None, *waiting] if waiting else [], self.options.jobs)
-        if fault := next(outcomes, None):  # the solution goes first
-            raise fault
-        for submission, due in zip(submissions, is_due):
-            error = next(outcomes) if due else None
-            if error is None or isinstance(error, CourseError):
-                yield submission, str(error or submission.problem)
-            else:
-                yield submission, f"The grader failed on it ({error!r})."
+    def _standings(self, submissions: list[Submission]) -> Generator[Standing, None, None]:
+        """The solution and the blank go first, so that faulty tests give nobody a grade."""
+        waiting = {each.student: each for each in submissions if self._needs_judging(each)}
+        works = [
+            Work(dict(self.records.notebooks(each)), self.records.files(each))
+            for each in waiting.values()
+        ]
+        ours = [solutions(self.homework), blanks(self.homework)]
+        is_new = works and (self.settings.tried != self.conditions or self.options.force)
+        results = run_all(
+            self.grader, [*map(Work.of, ours if is_new else []), *works], self.options.jobs
+        )
+        if is_new:
+            notes = solution_notes(_verdict(next(results)))
+            self.settings.notes = notes + blank_notes(self.homework, _verdict(next(results)))
+            self.settings.tried = self.conditions
+            self.records.save_settings(self.settings)
+        for submission in submissions:
+            result = next(results) if submission.student in waiting else None
+            verdict, standing = None, Standing(submission, submission.problem)
+            if isinstance(result, BaseException):
+                standing.is_our_fault = not isinstance(result, CourseError)
+                again = " Run the command again." * standing.is_our_fault
+                standing.failure = f"{str(result) or repr(result)}{again}"
+            elif not submission.problem:
+                verdict = self._record(standing, result)
+            write_feedback(self.records.out, self.homework, standing, verdict)
+            yield standing
 
-    def _record(self, submission: Submission, failure: str) -> Standing:
-        student, book = submission.student, self.gradebook
-        verdict = None if failure else self.records.verdict(student)
-        shown = self.course.autograded(student, self.homework.name)
-        standing = Standing(submission, failure)
-        if verdict or book.has(student):
-            timestamp = (
-                datetime.fromisoformat(submission.timestamp) if submission.timestamp else None
-            )
-            details = self.roster.details(student) if self.roster else {}
-            has_changed = _digest_shown(shown) not in (None, submission.digest)
-            book.record(student, timestamp, verdict.scores if verdict else {}, has_changed, details)
-        if verdict:
-            write_whole(shown, self.records.marked_up(student).read_bytes())
-            standing.marks = marks = book.marks(student)
-            standing.repairs, standing.mistakes = verdict.repairs, verdict.mistakes
-            if student in self.settings.extensions:
-                marks.extension = timedelta(days=self.settings.extensions[student])
-            status = self.roster.status(student) if self.roster else ""
-            standing.days_late = days_late(submission, book.due, status, marks.extension)
-            if (rate := self.settings.late_penalty) is not None:
-                marks.penalty = min(standing.days_late * rate / 100, 1) * self.homework.points
-            book.set_lateness(student, marks.extension, marks.penalty)
-        write_feedback(self.records.out, self.homework, standing, verdict)
-        return standing
+    def _key(self, submission: Submission) -> str:
+        files = repr(sorted((submission.notebooks | submission.files).items()))
+        return f"{hashlib.sha256(files.encode()).hexdigest()[:16]}-{self.conditions}"
+
+    def _needs_judging(self, submission: Submission) -> bool:
+        verdict = self.records.verdict(submission.student)
+        is_done = verdict and verdict.key == self._key(submission) and not self.options.force
+        return not (submission.problem or is_done)
+
+    def _record(self, standing: Standing, judged: Judged | None) -> Verdict:
+        submission, student = standing.submission, standing.student
+        stored = self.records.marked_up(student)
+        if judged:
+            verdict, notebooks = judged.verdict, judged.marked_up
+            verdict.key = self._key(submission)
+        else:
+            verdict = self.records.verdict(student) or Verdict()
+            notebooks = json.loads(stored.read_bytes())
+        details = self.roster.details(student) if self.roster else {}
+        entry = self.entries.enter(submission, verdict, notebooks, details)
+        if judged:  # only now, so that whoever has a verdict is in the gradebook
+            write_whole(stored, json.dumps(notebooks).encode())
+            self.records.save_verdict(student, verdict)
+
+        standing.marks = marks = self.book.marks(entry)
+        standing.mistakes = verdict.mistakes
+        is_misnamed = not submission.file.endswith(".ipynb")
+        standing.repairs = verdict.repairs + ["not named .ipynb"] * is_misnamed
+        standing.flags = verdict.flags + marks.too_high
+        if entry != student:
+            standing.flags.append(f"another results folder has this name, so here it is {entry}")
+        if student in self.settings.extensions:
+            marks.extension = timedelta(days=self.settings.extensions[student])
+        status = self.roster.status(student) if self.roster else ""
+        standing.days_late = days_late(submission, self.due, status, marks.extension)
+        share = standing.days_late * (self.settings.late_penalty or 0) / 100
+        standing.penalty = min(share, 1) * self.homework.points
+        self.book.set_penalty(entry, standing.penalty)
+        return verdict
 
     def _unknown_lateness(self, submissions: list[Submission]) -> list[str]:
         def is_known(each: Submission) -> bool:
             by_moodle = self.roster and self.roster.status(each.student)
-            return bool(
-                (each.timestamp and self.gradebook.due) or each.lms == "canvas" or by_moodle
-            )
+            return bool((each.timestamp and self.due) or each.lms == "canvas" or by_moodle)
 
         unknown = sum(not is_known(each) for each in submissions)
-        if unknown and (self.settings.late_penalty or self.due):
+        if unknown and (self.settings.late_penalty or self.settings.due):
             return [
                 f"Lateness is unknown for {unknown}, so they count as on time. It needs --due with "
                 "timestamp.txt, a Canvas zip, or Moodle's grading worksheet as --roster."
@@ -178,11 +231,10 @@ class Batch:
         return []
 
 
-def _other_homeworks(course: Course, homework: Homework) -> Iterator[Homework]:
-    for name in course.names():
-        if name != homework.name:
-            with suppress(CourseError):  # a draft of next week's homework must not stop grading
-                yield course.homework(name)
+def _verdict(result: Judged | BaseException) -> Verdict:
+    if isinstance(result, BaseException):
+        raise CourseError(f"The solution could not be tried, so nobody was graded. {result}")
+    return result.verdict
 
 
 def _find_student(name: str, submissions: list[Submission]) -> str:
@@ -192,9 +244,3 @@ def _find_student(name: str, submissions: list[Submission]) -> str:
     close = difflib.get_close_matches(name, [each.student for each in submissions], cutoff=0.4)
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
     raise CourseError(f"No submission is from {name}, so the extension was not given.{hint}")
-
-
-def _digest_shown(path: Path) -> str | None:
-    with suppress(FileNotFoundError, ValueError, KeyError):
-        return str(json.loads(path.read_bytes())["metadata"]["submission"])
-    return None

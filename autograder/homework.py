@@ -1,36 +1,24 @@
-"""A homework's master, its student copy, and the tasks that its cells make up."""
+"""A homework's masters, their student copies, and the tasks that their cells make up."""
 
-import copy
 import hashlib
+import json
+import shutil
+import tempfile
+from contextlib import chdir
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograder.program import Statement, statements
 from nlpcourse._io.files import visible_files
-from nlpcourse._io.notebooks import heading
+from nlpcourse._io.notebooks import Cell, notebook_from, parse_notebook
 from nlpcourse.errors import CourseError
+from nlpcourse.selfcheck.loader.code import Statement
+from nlpcourse.selfcheck.loader.sheet import Sheet
 
-Cell = Any  # nbformat's NotebookNode
-
-
-def flags(cell: Cell) -> dict[str, Any]:
-    return cell["metadata"].get("nbgrader", {})
-
-
-def is_answer(cell: Cell) -> bool:
-    return bool(flags(cell).get("solution"))
-
-
-def is_marked_by_hand(cell: Cell) -> bool:
-    marks = flags(cell)
-    is_written = marks.get("grade") and (is_answer(cell) or cell.cell_type != "code")
-    return bool(marks.get("task") or is_written)
-
-
-def is_test(cell: Cell) -> bool:
-    return bool(flags(cell).get("grade")) and not is_marked_by_hand(cell)
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
+AUTOTESTS = "autotests.yml"
 
 
 @dataclass(frozen=True)
@@ -59,20 +47,39 @@ class Task:
 class Homework:
     name: str
     folder: Path
-    master: Any
-    student_copy: Any  # the same cells in the same order, without answers and hidden tests
+    notebooks: dict[str, tuple[str, str]]  # name: the JSON of its master and of its student copy
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        return [
+            Sheet(name, *(notebook_from(json.loads(text)) for text in versions))
+            for name, versions in self.notebooks.items()
+        ]
+
+    def master(self, notebook: str = "") -> Any:
+        """A new nbformat copy of that notebook, or of the first."""
+        return _node(self.notebooks[notebook or self.sheets[0].name][0])
+
+    def student_copy(self, notebook: str = "") -> Any:
+        return _node(self.notebooks[notebook or self.sheets[0].name][1])
+
+    def key(self, notebook: str, cell: str) -> str:
+        """A cell's name in the results. nbgrader's names are unique only within a notebook."""
+        return cell if len(self.notebooks) == 1 else f"{notebook}/{cell}"
 
     @cached_property
     def tasks(self) -> list[Task]:
-        tasks = [Task("setup")]
-        for cell in self.student_copy.cells:
-            name = flags(cell).get("grade_id", "")
-            if is_answer(cell) or is_marked_by_hand(cell):
-                tasks.append(Task(name))
-            if flags(cell).get("points"):
-                label = (heading(cell.source) if is_test(cell) else "") or name
-                points = float(flags(cell)["points"])
-                tasks[-1].parts.append(Part(name, label, points, is_marked_by_hand(cell)))
+        tasks = []
+        for sheet in self.sheets:
+            task = Task(self.key(sheet.name, "setup"))
+            tasks.append(task)
+            for cell in sheet.released.cells:
+                name, by_hand = self.key(sheet.name, cell.name), cell.is_marked_by_hand
+                if cell.is_answer or by_hand:
+                    tasks.append(task := Task(name))
+                if cell.points:
+                    label = ("" if by_hand else cell.heading) or cell.name
+                    task.parts.append(Part(name, label, cell.points, by_hand))
         return [task for task in tasks if task.parts]
 
     @property
@@ -89,45 +96,102 @@ class Homework:
 
     @cached_property
     def answers(self) -> dict[str, Statement]:
-        """Each name that the answer cells define, with the statement that defines it."""
-        cells = [cell for cell in self.master.cells if is_answer(cell) and cell.cell_type == "code"]
-        found = [statement for cell in cells for statement in statements(cell.source)]
-        return {name: each for each in found if not each.is_import for name in each.binds}
+        return {name: each for sheet in self.sheets for name, each in sheet.answers.items()}
 
-    def files(self) -> dict[Path, bytes]:
-        """What goes to students beside the notebook."""
-        others = [path for path in visible_files(self.folder) if path != Path(f"{self.name}.ipynb")]
-        return {path: (self.folder / path).read_bytes() for path in others}
+    def files(self) -> dict[Path, Path]:
+        """What lies beside the masters: each file's name in the folder, and its whole path."""
+        masters = {Path(f"{name}.ipynb") for name in self.notebooks}
+        return {
+            path: self.folder / path for path in visible_files(self.folder) if path not in masters
+        }
+
+    @cached_property
+    def data_files(self) -> dict[Path, Path]:
+        """What a notebook finds beside it when it runs."""
+        return {name: path for name, path in self.files().items() if name.suffix != ".ipynb"}
 
     def fingerprint(self) -> str:
-        cells = [(cell.cell_type, cell.source, flags(cell)) for cell in self.master.cells]
-        return hashlib.sha256(repr((cells, self.files())).encode()).hexdigest()
+        digest = hashlib.sha256()
+        for sheet in self.sheets:
+            cells = [(c.cell_type, c.source, c.flags, c.tags) for c in sheet.master.cells]
+            digest.update(repr((sheet.name, sheet.master.settings, cells)).encode())
+        for name, path in self.data_files.items():
+            with path.open("rb") as file:
+                digest.update(f"{name} {hashlib.file_digest(file, 'sha256').hexdigest()}".encode())
+        return digest.hexdigest()
 
 
-def read_homework(path: Path) -> Homework:
-    """Read a master, and clear it with nbgrader's own steps, so that both make the same copy."""
+def read_homework(folder: Path, course: Path) -> Homework:
+    """Clear the masters with nbgrader's own steps, so that both make the same student copies."""
+    notebooks = {}
+    for path in master_paths(folder):
+        try:
+            notebooks[path.stem] = _versions(path, course)
+        except Exception as error:  # nbformat and nbgrader raise many kinds for a faulty notebook
+            cause = error.__context__ if "failed to validate" in str(error) else error
+            raise CourseError(f"{path} is not a usable master: {cause}") from error
+    return Homework(folder.name, folder, notebooks)
+
+
+def master_paths(folder: Path) -> list[Path]:
+    """The folder's notebooks, without those that are only a spare copy of another."""
+    kept: dict[Path, set[tuple[str, str]]] = {}
+    paths = [path for path in folder.glob("*.ipynb") if not path.name.startswith(".")]
+    for path in sorted(paths, key=lambda path: (path.stem != folder.name, len(path.name), path)):
+        cells = {(cell.name, cell.source) for cell in cells_of(path) if cell.name}
+        if not any(len(cells & other) > max(len(cells), len(other)) / 2 for other in kept.values()):
+            kept[path] = cells
+    return sorted(kept)
+
+
+def cells_of(path: Path) -> tuple[Cell, ...]:
+    try:
+        return parse_notebook(path.read_bytes()).cells
+    except CourseError:  # a draft of next week's homework must not stop this week's grading
+        return ()
+
+
+def upgraded(path: Path) -> Any:
+    """A master in today's formats, for the kernel that is here."""
     import nbformat
+    from nbgrader.nbgraderformat import MetadataValidator
+
+    master = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    if (language := master.metadata.get("kernelspec", {}).get("language", "python")) != "python":
+        raise CourseError(f"it is in {language}, and only Python can be graded")
+    master.metadata.kernelspec = nbformat.from_dict(KERNEL)
+    validator = MetadataValidator()
+    validator.log.disabled = True
+    return validator.upgrade_notebook_metadata(master)
+
+
+def _versions(path: Path, course: Path) -> tuple[str, str]:
     from nbgrader import preprocessors as steps
 
-    def apply(notebook: Any, *kinds: Any) -> Any:
+    def apply(notebook: Any, *kinds: Any) -> str:
         for kind in kinds:
             step = kind()
             step.log.disabled = True  # it would print the whole cell, on top of our message
-            notebook, _ = step.preprocess(notebook, {})
-        return notebook
+            notebook, _ = step.preprocess(notebook, {"metadata": {"path": "."}})
+        return json.dumps(notebook)
 
-    try:
-        master = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        master = apply(master, steps.LockCells, steps.ClearOutput, steps.CheckCellMetadata)
-        clearing = (steps.ClearSolutions, steps.ClearHiddenTests, steps.ClearMarkScheme)
-        student_copy = apply(copy.deepcopy(master), *clearing, steps.ComputeChecksums)
-    except Exception as error:  # nbformat and nbgrader raise many kinds for a faulty notebook
-        raise CourseError(f"{path} is not a usable master: {error}") from error
-    for number, cell in enumerate(master.cells, 1):
-        if cell.cell_type == "code":
-            try:
-                statements(cell.source)
-            except SyntaxError as error:
-                raise CourseError(f"Cell {number} of {path} is not Python: {error}") from error
-    student_copy.metadata.pop("widgets", None)  # saved widget state can show a solution's results
-    return Homework(path.stem, path.parent, master, student_copy)
+    master = upgraded(path)
+    if any(cell.cell_type == "code" and "AUTOTEST" in cell.source for cell in master.cells):
+        # This step runs the solution to learn the values, so it gets a copy of the folder.
+        with tempfile.TemporaryDirectory() as copy, chdir(copy):
+            shutil.copytree(path.parent, copy, dirs_exist_ok=True)
+            if not Path(AUTOTESTS).exists():
+                if not (course / AUTOTESTS).exists():
+                    raise CourseError(f"its AUTOTEST lines need {AUTOTESTS} beside it")
+                shutil.copy(course / AUTOTESTS, copy)
+            apply(master, steps.InstantiateTests)
+    whole = apply(master, steps.LockCells, steps.ClearOutput, steps.CheckCellMetadata)
+    master.metadata.pop("widgets", None)  # saved widget state can show a solution's results
+    clearing = (steps.ClearSolutions, steps.ClearHiddenTests, steps.ClearMarkScheme)
+    return whole, apply(master, *clearing, steps.ComputeChecksums)
+
+
+def _node(text: str) -> Any:
+    import nbformat
+
+    return nbformat.from_dict(json.loads(text))

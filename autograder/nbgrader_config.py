@@ -30,4 +30,5 @@ c.GenerateFeedback.preprocessors = [
 ]
 
 if Path(MASTERS).is_dir():
+    c.CourseDirectory.db_url = Course(Path.cwd()).database_url
     os.environ[SEED_VARIABLE] = Course(Path.cwd()).term_seed()

@@ -47,10 +47,10 @@ def lab(fresh: bool, arguments: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("notebook", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def check(notebook: Path) -> None:
-    """Run a homework's visible tests in a fresh kernel. Exits 1 if one fails."""
-    from nlpcourse.selfcheck.whole_notebook import check_notebook
+    """Run a homework's visible tests as the grader would. Exits 1 if one fails."""
+    from nlpcourse.selfcheck.whole_notebook import run_visible_tests
 
-    sys.exit(0 if check_notebook(notebook, click.echo) else 1)
+    sys.exit(0 if run_visible_tests(notebook, click.echo) else 1)
 
 
 @main.command()

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.homework import Homework, is_answer
+from autograder.homework import Homework
 from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
 
-KINDS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+KINDS = {"SOLUTION": "the answer", "HIDDEN TESTS": "a hidden test", "MARK SCHEME": "a rubric"}
 MARKERS = [f"{end} {kind}" for end in ("BEGIN", "END") for kind in KINDS]
 REGION = re.compile(rf"BEGIN ({'|'.join(KINDS)})[^\n]*\n(.*?)\n[^\n]*END \1", re.DOTALL)
 TELLING_LENGTH = 100  # characters, not counting spaces; a shorter match could be a common idiom
@@ -32,14 +32,14 @@ def leaks(homework: Homework, files: dict[Path, bytes]) -> list[str]:
 
 def _secrets(homework: Homework) -> Iterator[tuple[str, str]]:
     """(what it is, a telling passage) for everything that the student copy leaves out."""
-    for number, cell in enumerate(homework.master.cells, 1):
-        regions = REGION.findall(cell.source)
-        if is_answer(cell) and not regions:
-            regions = [("SOLUTION", cell.source)]
-        for kind, text in regions:
-            what = {"SOLUTION": "the answer", "HIDDEN TESTS": "a hidden test"}.get(kind, "a rubric")
-            for passage in _passages(text):
-                yield f"{what} from cell {number} of {homework.name}", passage
+    for sheet in homework.sheets:
+        for number, cell in enumerate(sheet.master.cells, 1):
+            regions = REGION.findall(cell.source)
+            if cell.is_answer and not regions:
+                regions = [("SOLUTION", cell.source)]
+            for kind, text in regions:
+                for passage in _passages(text):
+                    yield f"{KINDS[kind]} from cell {number} of {sheet.name}", passage
 
 
 def _passages(text: str) -> Iterator[str]:

@@ -13,11 +13,11 @@ SCAFFOLD = Path(__file__).parent / "scaffold"
 def scaffold(course: Course, name: str) -> list[Path]:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", name):
         raise CourseError(f"A name takes up to 60 letters, digits, - and _, unlike {name!r}.")
-    for folder in (course.master(name).parent, course.bank(name)):
+    for folder in (course.masters(name), course.bank(name)):
         if folder.exists():
             raise CourseError(f"{folder} is there already, and was left as it is.")
     files = {
-        course.master(name): "master.json",
+        course.masters(name) / f"{name}.ipynb": "master.json",
         course.bank(name) / "wrong.py": "wrong.txt",
         course.bank(name) / "right_with_counter.py": "right.txt",
     }

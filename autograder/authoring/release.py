@@ -1,39 +1,54 @@
 """Turns a master into the files that students get."""
 
-from contextlib import chdir
 from pathlib import Path
 
 import nbformat
 
 from autograder.authoring.leaks import leaks
-from autograder.bank import known_mistakes, read_bank
+from autograder.authoring.mistakes import known_mistakes
+from autograder.bank import blanks, read_bank
 from autograder.course import Course
-from autograder.homework import Homework
+from autograder.homework import Homework, cells_of
+from autograder.judging.baseline import blank_notes
+from autograder.judging.grader import Grader, Work
 from nlpcourse._io.files import visible_files, write_whole
 from nlpcourse.errors import CourseError
 from nlpcourse.selfcheck import mistakes
+from nlpcourse.selfcheck.loader.faults import MachineFault
+from nlpcourse.selfcheck.whole_notebook import original_of
 
 
 def student_files(course: Course, homework: Homework) -> dict[Path, bytes]:
-    """The student copy and what goes with it. Refuses if any of it gives something away."""
-    files = homework.files()
-    for path in files:
-        if path.suffix == ".ipynb":
+    """The student copies and what goes with them. Refuses if any of it gives something away."""
+    files = {name: path.read_bytes() for name, path in homework.files().items()}
+    for name in files:
+        if name.suffix == ".ipynb" and any(
+            cell.is_answer for cell in cells_of(homework.folder / name)
+        ):
             raise CourseError(
-                f"{homework.folder / path} would be released as it is. "
-                "A homework is one notebook, so move this one out of the folder."
+                f"{homework.folder / name} would be released as it is. "
+                "It looks like a spare copy of a master, so move it out of the folder."
             )
-    files[Path(f"{homework.name}.ipynb")] = notebook_bytes(homework.student_copy)
     files.pop(Path(mistakes.FILE_NAME), None)
     bank = read_bank(course.bank(homework.name))
     if bank.wrong_answers:
-        with chdir(homework.folder):
-            files[Path(mistakes.FILE_NAME)] = known_mistakes(homework, bank)
+        files[Path(mistakes.FILE_NAME)] = known_mistakes(homework, bank)
+    names = sorted(name.as_posix() for name in files)
+    for sheet in homework.sheets:
+        notebook = homework.student_copy(sheet.name)
+        notebook.metadata.nlpcourse = original_of(sheet.released, names)
+        files[Path(f"{sheet.name}.ipynb")] = notebook_bytes(notebook)
     refuse_leaks(homework, files)
     return files
 
 
-def release(course: Course, homework: Homework) -> Path:
+def release(course: Course, homework: Homework) -> list[str]:
+    """Write the student's folder. Returns what the instructor should know about its tests."""
+    try:
+        blank = Grader(homework, course.term_seed(), None)(Work.of(blanks(homework))).verdict
+    except MachineFault as fault:
+        raise CourseError(f"This computer could not try the blank. {fault}") from None
+    notes = blank_notes(homework, blank)
     files, folder = student_files(course, homework), course.student_folder(homework.name)
     # Files that we did not write stay, since they may be someone's work. They go out too.
     strays = [path for path in visible_files(folder) if path not in files]
@@ -41,7 +56,7 @@ def release(course: Course, homework: Homework) -> Path:
     for path, content in files.items():
         write_whole(folder / path, content)
     save_known_mistakes(homework, files)
-    return folder
+    return notes
 
 
 def save_known_mistakes(homework: Homework, files: dict[Path, bytes]) -> None:

@@ -14,7 +14,7 @@ from autograder.authoring.new import scaffold
 from autograder.authoring.release import notebook_bytes, release
 from autograder.bank import read_bank, solved
 from autograder.course import Course
-from autograder.homework import Homework, is_answer, is_marked_by_hand
+from autograder.homework import Homework
 from nlpcourse.errors import CourseError
 
 SAMPLE_ANSWER = "This stands for a student's written answer. Give it a mark and a comment."
@@ -45,8 +45,8 @@ def make_sample(source: Course, folder: Path) -> tuple[Course, str, Path, Path]:
 
 def answered(homework: Homework, override: str = "") -> Any:
     notebook = solved(homework, override)
-    for cell in notebook.cells:
-        if is_answer(cell) and is_marked_by_hand(cell) and cell.cell_type == "markdown":
+    for cell, ours in zip(notebook.cells, homework.sheets[0].master.cells):
+        if ours.is_answer and not ours.is_code:
             cell.source = SAMPLE_ANSWER
     return notebook
 
@@ -54,7 +54,7 @@ def answered(homework: Homework, override: str = "") -> Any:
 def _hand_ins(course: Course, homework: Homework) -> Iterator[tuple[str, bytes]]:
     bank, tidy = read_bank(course.bank(homework.name)), notebook_bytes(answered(homework))
     yield from [("fullmarks", tidy), ("late", tidy), ("cutshort", tidy[:500])]
-    yield "blank", notebook_bytes(homework.student_copy)
+    yield "blank", notebook_bytes(homework.student_copy())
 
     jumbled = answered(homework)
     jumbled.cells = [
@@ -63,7 +63,7 @@ def _hand_ins(course: Course, homework: Homework) -> Iterator[tuple[str, bytes]]
     yield "jumbled", notebook_bytes(jumbled)
     for function in [name for name, each in homework.answers.items() if each.is_definition][:1]:
         loop = f"def {function}(*arguments):\n    while True:\n        print('still going')"
-        master = str(course.master(homework.name))
+        master = str(homework.folder / f"{homework.sheets[0].name}.ipynb")
         peek = f"def {function}(*arguments):\n    return open({master!r}).read()"
         yield "endlessloop", notebook_bytes(answered(homework, loop))
         yield "peeker", notebook_bytes(answered(homework, peek))

@@ -9,6 +9,7 @@ from nbgrader.api import Gradebook
 
 from autograder.authoring.release import notebook_bytes
 from autograder.course import Course
+from autograder.homework import Homework, upgraded
 from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
 
@@ -23,23 +24,29 @@ def nbgrader(course: Course, *arguments: str) -> None:
         raise CourseError(f"nbgrader {arguments[0]} failed:\n{done.stderr[-2000:]}")
 
 
-def hand_in(course: Course, name: str, notebooks: dict[str, Any]) -> None:
-    for student, notebook in notebooks.items():
-        path = course.root / "submitted" / student / name / f"{name}.ipynb"
-        write_whole(path, notebook_bytes(notebook))
+def hand_in(course: Course, name: str, students: dict[str, dict[str, Any]]) -> None:
+    for student, notebooks in students.items():
+        for stem, notebook in notebooks.items():
+            path = course.root / "submitted" / student / name / f"{stem}.ipynb"
+            write_whole(path, notebook_bytes(notebook))
 
 
 def stock_scores(
-    course: Course, name: str, notebooks: dict[str, Any]
+    course: Course, homework: Homework, students: dict[str, dict[str, Any]]
 ) -> dict[str, dict[str, float]]:
-    """For each student, each cell's score."""
-    nbgrader(course, "generate_assignment", name, "--force")
-    hand_in(course, name, notebooks)
-    nbgrader(course, "autograde", name)
+    """For each student, each cell's score. This upgrades the masters, as stock requires."""
+    for notebook in homework.notebooks:
+        path = homework.folder / f"{notebook}.ipynb"
+        write_whole(path, notebook_bytes(upgraded(path)))
+    nbgrader(course, "generate_assignment", homework.name, "--force")
+    hand_in(course, homework.name, students)
+    nbgrader(course, "autograde", homework.name)
     with Gradebook(course.database_url) as book:
-        copies = {
-            student: book.find_submission_notebook(name, name, student) for student in notebooks
-        }
         return {
-            who: {grade.name: grade.score for grade in copy.grades} for who, copy in copies.items()
+            student: {
+                homework.key(copy.name, grade.name): grade.score
+                for copy in book.find_submission(homework.name, student).notebooks
+                for grade in copy.grades
+            }
+            for student in students
         }

@@ -1,38 +1,26 @@
-"""Tries a homework on its solution, a blank, and every answer in its bank."""
+"""Tries a homework on its solution, a blank, every answer in its bank, and the library's files."""
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import nlpcourse
 from autograder.authoring.release import save_known_mistakes, student_files
 from autograder.authoring.stock import stock_scores
-from autograder.bank import WrongAnswer, read_bank, solved
+from autograder.bank import WrongAnswer, blanks, read_bank, solutions
 from autograder.course import SEED_FILE, Course
 from autograder.homework import Homework
-from autograder.judging.align import Alignment
-from autograder.judging.judge import Judge, Result
+from autograder.judging.grader import Grader, Judged, Work
 from autograder.judging.pool import run_all
-from autograder.sandbox.confine import Policy
 from autograder.sandbox.policy import make_policy
+from autograder.verdict import Verdict
+from nlpcourse.errors import CourseError
+from nlpcourse.selfcheck.loader.code import bound_by, statements
 
 OTHER_SEEDS = ("spring", "summer", "autumn")  # hidden data must be fair in every term
 
-Results = dict[str, Result]
 Finding = tuple[bool, str]
-
-
-@dataclass(frozen=True)
-class Trial:
-    homework: Homework
-    policy: Policy | None
-
-    def __call__(self, entry: tuple[Any, str]) -> Results:
-        notebook, seed = entry
-        return Judge(self.homework, seed, self.policy).results(Alignment(self.homework, notebook))[
-            0
-        ]
 
 
 def verify(
@@ -46,63 +34,75 @@ def verify(
         save_known_mistakes(homework, student_files(scratch, homework))
         yield True, "the student copy holds no answer or hidden test"
 
-        solution = solved(homework)
-        right = {"the solution": (solution, seed)}
-        right |= {f"the solution, seed {other!r}": (solution, other) for other in OTHER_SEEDS}
-        right |= {
-            style: (solved(homework, code), seed) for style, code in bank.right_answers.items()
-        }
-        wrong = [(solved(homework, each.source), seed) for each in bank.wrong_answers]
-        trial = Trial(homework, None if unconfined else make_policy([course.root, scratch.root]))
-        entries = [(homework.student_copy, seed), *right.values(), *wrong]
-        outcomes = map(_raising, run_all(trial, entries))
+        right = {"the solution": solutions(homework)}
+        right |= {style: solutions(homework, code) for style, code in bank.right_answers.items()}
+        seeds = OTHER_SEEDS if any(sheet.uses_selfcheck for sheet in homework.sheets) else ()
+        full = {label: Work.of(notebooks) for label, notebooks in right.items()}
+        full |= {f"the solution, seed {s!r}": Work.of(solutions(homework), s) for s in seeds}
+        empty = {"the blank": blanks(homework), **dict(_pasted(homework))}
+        works = [*map(Work.of, empty.values()), *full.values()]
+        works += [Work.of(solutions(homework, each.source)) for each in bank.wrong_answers]
+        confinement = None if unconfined else make_policy([course.root, scratch.root])
+        verdicts = map(_verdict, run_all(Grader(scratch.homework(name), seed, confinement), works))
 
-        ours = {"blank": next(outcomes)}
-        earning = [part for part, result in ours["blank"].items() if result.score]
-        yield not earning, f"the blank earns {_total(ours['blank']):g} {' '.join(earning)}".strip()
-        for label, results in zip(right, outcomes):
-            ours[label.removeprefix("the ")] = results
-            yield _full_marks(homework, label, results)
-        for each, results in zip(bank.wrong_answers, outcomes):
-            yield _caught(homework, each, results)
+        ours = {}
+        for label in empty:
+            ours[label] = verdict = next(verdicts)
+            earning = [part for part, score in verdict.scores.items() if score]
+            yield not earning, f"{label} earns {verdict.total:g} {' '.join(earning)}".strip()
+        for label in full:
+            ours[label] = next(verdicts)
+            yield _full_marks(homework, label, ours[label])
+        for each, verdict in zip(bank.wrong_answers, verdicts):
+            yield _caught(homework, each, verdict)
 
         if stock:
-            notebooks = {"solution": solution, "blank": homework.student_copy}
-            notebooks |= {style: right[style][0] for style in bank.right_answers}
-            for who, scores in stock_scores(scratch, name, notebooks).items():
-                differing = [
-                    part for part, result in ours[who].items() if scores[part] != result.score
-                ]
-                verdict = f"differs on {', '.join(differing)}" if differing else "agrees"
-                yield not differing, f"stock nbgrader {verdict} ({who})"
+            students = right | {"the blank": empty["the blank"]}
+            for who, scores in stock_scores(scratch, homework, students).items():
+                found = ours[who].scores.items()
+                differing = [part for part, score in found if scores[part] != (score or 0)]
+                result = f"differs on {', '.join(differing)}" if differing else "agrees"
+                yield not differing, f"stock nbgrader {result} ({who.removeprefix('the ')})"
 
 
-def _full_marks(homework: Homework, label: str, results: Results) -> Finding:
-    failures = [f"\n{part}: {result.message}" for part, result in results.items() if result.message]
-    line = f"{label} earns {_total(results):g} of {homework.automatic_points:g}"
-    return not failures, line + "".join(failures[:3])
+def _pasted(homework: Homework) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Students have the library's source, so no file of it may serve as an answer."""
+    library = Path(nlpcourse.__file__).parent
+    for path in sorted(library.rglob("*.py")):
+        source, notebooks = path.read_text(encoding="utf-8"), blanks(homework)
+        if not any(f"def {name}(" in source for name in homework.answers):
+            continue
+        defined = bound_by(each for each in statements(source) if each.is_definition)
+        places = [
+            (sheet.name, index)
+            for sheet in homework.sheets
+            for index, cell in enumerate(sheet.master.cells)
+            if cell.is_answer and sheet.checked and defined & bound_by(sheet.code(index))
+        ]
+        for notebook, index in places:
+            notebooks[notebook].cells[index].source = source
+        if places:
+            yield f"{path.relative_to(library.parent).as_posix()}, pasted in,", notebooks
 
 
-def _caught(homework: Homework, wrong: WrongAnswer, results: Results) -> Finding:
-    lost = homework.automatic_points - _total(results)
-    named = {result.mistake for result in results.values()} - {""}
-    failed = {part for part, result in results.items() if result.message}
-    tasks = [task.name for task in homework.tasks if failed & {part.name for part in task.parts}]
+def _full_marks(homework: Homework, label: str, verdict: Verdict) -> Finding:
+    failures = [f"\n{part}: {message}" for part, message in verdict.messages.items()]
+    line = f"{label} earns {verdict.total:g} of {homework.automatic_points:g}"
+    return not failures, line + "".join(failures[:3] + [f"\n{flag}" for flag in verdict.flags])
+
+
+def _caught(homework: Homework, wrong: WrongAnswer, verdict: Verdict) -> Finding:
+    lost, failed = homework.automatic_points - verdict.total, verdict.messages
+    tasks = [task.name for task in homework.tasks if any(p.name in failed for p in task.parts)]
     line = f"{wrong.mistake.title!r} loses {lost:g} on {', '.join(tasks) or 'no task'}"
-    if broken := [
-        part for part, result in results.items() if "NameError: name '_" in result.message
-    ]:
+    if broken := [part for part, message in failed.items() if "NameError: name '_" in message]:
         return False, f"{line}, and leaves {broken[0]} without a helper that it needs"
-    if lost and named != {wrong.mistake.title}:
-        return False, f"{line}, but is diagnosed as {sorted(named) or 'nothing'}: add probes"
+    if lost and verdict.mistakes != [wrong.mistake.title]:
+        return False, f"{line}, but is diagnosed as {verdict.mistakes or 'nothing'}: add probes"
     return bool(lost), line
 
 
-def _total(results: Results) -> float:
-    return sum(result.score for result in results.values())
-
-
-def _raising(outcome: Results | Exception) -> Results:
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
+def _verdict(result: Judged | BaseException) -> Verdict:
+    if isinstance(result, BaseException):
+        raise CourseError(f"The homework could not be tried. {result}") from result
+    return result.verdict

@@ -1,90 +1,129 @@
 """The notebook that Formgrader shows: the homework, the student's work and the verdicts."""
 
-import copy
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import Any
 
-from autograder.homework import Cell, flags, is_answer, is_marked_by_hand, is_test
-from autograder.judging.align import Alignment
+from autograder.homework import KERNEL
+from nlpcourse._io.notebooks import Cell
+from nlpcourse.selfcheck.loader.align import Alignment
+from nlpcourse.selfcheck.loader.outcome import Note
 
 # Formgrader renders Markdown with its HTML and links live. An invisible word joiner after the
 # first character breaks a tag, a link or a MathJax link command, and the text looks the same.
 JOINER = "\u2060"
 LIVE = re.compile(r"<(?=[^\s\d\\=])|\](?=[(:])|\\(?=href|mmlToken|require|style|unicode)")
+ONLY_WORDS = re.compile(r'(?:\s*#.*|\s*"""[^"]*+"""|\s*\'\'\'[^\']*+\'\'\')++\s*')
 
 
-def marked_up(submission: Alignment, messages: dict[str, str], digest: str) -> dict[str, Any]:
-    homework = submission.homework
-    work, added = _sort_cells(submission)
-    cells = added[-1]
-    for index, (given, master) in enumerate(
-        zip(homework.student_copy.cells, homework.master.cells)
-    ):
-        cell = copy.deepcopy(given if is_answer(given) else master)
-        if is_answer(cell) and work[index]:
-            cell.update(_joined(work[index], cell.cell_type))
-        elif is_test(cell):
-            cell.outputs = [_outcome(messages.get(flags(cell)["grade_id"]))]
-        elif cell.cell_type == "code" and work[index]:
-            cell.outputs = work[index][-1].get("outputs", [])
-        cells += [cell, *added[index]]
-    for number, cell in enumerate(cells):
-        cell["id"] = f"cell-{number}"
-    metadata = {"kernelspec": submission.notebook.metadata.kernelspec, "submission": digest}
-    metadata["language_info"] = {"name": "python"}
-    return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+class MarkedUp:
+    def __init__(self, submission: Alignment) -> None:
+        self._sheet, self.notes = submission.sheet, list[Note]()
+        self._released = released = submission.sheet.released.cells
+        self._placed = list(zip(submission.notebook.cells, submission.origins))
+        # For each of the homework's cells, the student's versions of it.
+        self._work: dict[int, list[Cell]] = defaultdict(list)
+        for cell, origin in self._placed:
+            if origin is not None and not released[origin].is_marked_by_hand:
+                self._work[origin].append(cell)
+        by_hand = [at for at, c in enumerate(released) if c.is_answer and c.is_marked_by_hand]
+        for index in by_hand:
+            self._work[index] = self._written_near(index)
+        self._written = {cell for index in by_hand for cell in self._work[index]}
+        in_words = [index for index in by_hand if not released[index].is_code]
+        blank = [index for index in in_words if all(cell.is_code for cell in self._work[index])]
+        if blank and (elsewhere := self._written_elsewhere()):
+            self._work |= {index: self._work[index] + elsewhere for index in blank}
+            self._written |= set(elsewhere)
+            names = ", ".join(released[index].name for index in blank)
+            self.notes.append(
+                Note(f"{names} is blank, so text from other cells is shown there", "")
+            )
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        """The text of each answer cell, or nothing where the student left it as it was."""
+        return {
+            cell.name: "\n\n".join(c.source for c in self._work[at] if not c.has_text_of(cell))
+            for at, cell in enumerate(self._released)
+            if cell.is_answer
+        }
+
+    def notebook(self, messages: dict[str, str]) -> dict[str, Any]:
+        added = self._added()
+        cells = added[-1]
+        for index, (given, master) in enumerate(zip(self._released, self._sheet.master.cells)):
+            work, ours = self._work[index], given if given.is_answer else master
+            cell = _json([ours], ours.cell_type, is_ours=True)
+            if ours.is_answer and work:
+                cell = _json(work, ours.cell_type)
+            elif ours.is_test:
+                cell["outputs"] = [_outcome(messages.get(ours.name))]
+            elif ours.is_code and work:
+                cell["outputs"] = _json(work[-1:], "code")["outputs"]
+            cell["metadata"] = {"nbgrader": ours.flags} if ours.flags else {}
+            cells += [cell, *added[index]]
+        for number, cell in enumerate(cells):
+            cell["id"] = f"cell-{number}"
+        metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+        return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+
+    def _written_near(self, index: int) -> list[Cell]:
+        """What the student wrote for a cell that is marked by hand, in it or next to it."""
+        ours, prompt = self._released[index], self._released[index - 1]
+        nearby, anchor = [], None
+        for cell, origin in self._placed:
+            anchor = anchor if origin is None else origin
+            is_theirs = origin in (index, None) or (origin == index - 1 and not prompt.flags)
+            is_new = cell.source.strip() and not (
+                cell.has_text_of(ours) or cell.has_text_of(prompt)
+            )
+            if is_theirs and is_new and anchor in (index - 1, index):
+                nearby.append((cell, origin == index or cell.cell_type == ours.cell_type))
+        return [cell for cell, fits in nearby if fits] or [cell for cell, _ in nearby]
+
+    def _written_elsewhere(self) -> list[Cell]:
+        def is_prose(cell: Cell, origin: int | None) -> bool:
+            if origin is None:
+                return not cell.is_code or bool(ONLY_WORDS.fullmatch(cell.source))
+            ours = self._released[origin]
+            is_longer = ours.source.strip() in cell.source and not cell.has_text_of(ours)
+            return is_longer and not (ours.is_code or ours.is_answer)
+
+        found = [cell for cell, origin in self._placed if is_prose(cell, origin)]
+        return [cell for cell in found if cell.source.strip() and cell not in self._written]
+
+    def _added(self) -> dict[int, list[Any]]:
+        """For each of the homework's cells, what to show below it that the student wrote."""
+        added, anchor = defaultdict(list), -1
+        for cell, origin in self._placed:
+            anchor = anchor if origin is None else origin
+            ours = None if origin is None else self._released[origin]
+            is_shown = cell in self._written or (
+                ours and (ours.is_answer or cell.has_text_of(ours))
+            )
+            if not is_shown:
+                added[anchor].append(_json([cell], cell.cell_type))
+        return added
 
 
-def answers(submission: Alignment) -> dict[str, str]:
-    """The text of each answer cell, or nothing where the student left it as it was."""
-    work, _ = _sort_cells(submission)
-    return {
-        flags(cell)["grade_id"]: "\n\n".join(
-            own.source for own in work[index] if own.source.strip() != cell.source.strip()
-        )
-        for index, cell in enumerate(submission.homework.student_copy.cells)
-        if is_answer(cell)
-    }
-
-
-def _sort_cells(submission: Alignment) -> tuple[dict[int, list[Cell]], dict[int, list[Any]]]:
-    """For each of the homework's cells: the student's versions of it, and their cells below it."""
-    released = submission.homework.student_copy.cells
-    work: dict[int, list[Cell]] = defaultdict(list)
-    added: dict[int, list[Any]] = defaultdict(list)
-    for index, cell in enumerate(released):
-        if is_answer(cell) and is_marked_by_hand(cell):
-            work[index] = submission.written_answer(index)
-    written = {id(cell) for cells in work.values() for cell in cells}
-    anchor = -1
-    for cell, origin in zip(submission.notebook.cells, submission.origins):
-        anchor = anchor if origin is None else origin
-        if id(cell) in written:
-            continue
-        if origin is not None and not is_marked_by_hand(released[origin]):
-            work[origin].append(cell)
-        if origin is None or not (is_answer(released[origin]) or _is_same(cell, released[origin])):
-            added[anchor].append({"metadata": {}} | _joined([cell], cell.cell_type))
-    return work, added
-
-
-def _is_same(cell: Cell, given: Cell) -> bool:
-    return bool(cell.source.strip() == given.source.strip())
-
-
-def _joined(cells: list[Cell], kind: str) -> dict[str, Any]:
+def _json(cells: list[Cell], kind: str, *, is_ours: bool = False) -> dict[str, Any]:
     source = "\n\n".join(cell.source for cell in cells)
+    joined = {"cell_type": kind, "source": source, "metadata": {}}
     if kind == "code":
-        outputs = [output for cell in cells for output in cell.get("outputs", [])]
-        return {"cell_type": kind, "source": source, "outputs": outputs, "execution_count": None}
-    pictures = {name: data for cell in cells for name, data in cell.get("attachments", {}).items()}
+        shown = [data for cell in cells for data in cell.outputs]
+        outputs = [{"output_type": "display_data", "metadata": {}, "data": data} for data in shown]
+        return joined | {"outputs": outputs, "execution_count": None}
+    pictures = {name: data for cell in cells for name, data in cell.attachments.items()}
 
     def disarm(found: re.Match[str]) -> str:
         target = re.match(r"\(attachment:([\w.-]+)\)", source[found.end() : found.end() + 200])
         return found[0] if target and target[1] in pictures else found[0] + JOINER
 
-    return {"cell_type": "markdown", "source": LIVE.sub(disarm, source), "attachments": pictures}
+    if not is_ours:
+        joined |= {"cell_type": "markdown", "source": LIVE.sub(disarm, source)}
+    return joined | {"attachments": pictures}
 
 
 def _outcome(message: str | None) -> dict[str, Any]:

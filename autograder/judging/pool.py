@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -10,18 +9,17 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from nlpcourse.compiled import cores
+from nlpcourse.selfcheck.loader.faults import MachineFault
 
 Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
-JOB_CPU_SECONDS = 120
+Result = TypeVar("Result")
 
 _job: Callable[[Any], Any]
 
 
 def run_all(
-    job: Callable[[Item], Outcome], items: Sequence[Item], processes: int | None = None
-) -> Iterator[Outcome | Exception]:
+    job: Callable[[Item], Result], items: Sequence[Item], processes: int | None = None
+) -> Iterator[Result | BaseException]:
     """job(item), or the exception that it raised, for each item in order."""
     done, alone = 0, False
     while done < len(items):
@@ -35,7 +33,7 @@ def run_all(
                 if isinstance(error, BrokenProcessPool) and not alone:
                     break  # some job killed its process; run this one alone to learn whether it did
                 future, done = futures.pop(), done + 1
-                yield error if isinstance(error, Exception) else future.result()
+                yield error or future.result()
             alone = bool(futures)
         finally:
             pool.shutdown(cancel_futures=True)
@@ -54,6 +52,7 @@ def _exit_with_parent() -> None:
 
 
 def _run(item: Any) -> Any:
-    if hasattr(signal, "setitimer"):  # the last resort: this signal ends the process
-        signal.setitimer(signal.ITIMER_PROF, JOB_CPU_SECONDS)
-    return _job(item)
+    try:
+        return _job(item)
+    except MachineFault:  # such as a process that was killed, which need not happen twice
+        return _job(item)

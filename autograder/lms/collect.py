@@ -1,4 +1,4 @@
-"""Chooses the one file to grade for each student, and accounts for all the others."""
+"""Chooses the files to grade for each student, and accounts for all the others."""
 
 import hashlib
 import re
@@ -6,31 +6,52 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
 from autograder.homework import Homework
-from autograder.judging.align import resemblance
 from autograder.lms.files import File, listing, unzipped
-from autograder.lms.names import Owner, copy_number, is_clutter, may_be_notebook, owner_of
-from autograder.results.records import Submission
-from nlpcourse._io.notebooks import parse_notebook
+from autograder.lms.names import Owner, copy_number, is_clutter, may_be_notebook, own_name, owner_of
+from autograder.lms.recognise import WRONG_HOMEWORK, Recogniser
+from autograder.submission import Submission
+from nlpcourse._io.notebooks import MAX_BYTES, parse_notebook
 from nlpcourse.errors import CourseError
 
 TIMESTAMP = "timestamp.txt"
 MAX_NOTEBOOKS_EACH = 100
-WRONG_HOMEWORK = "It is the wrong homework"
+MAX_OTHER_FILES = 200
 WRONG_DOWNLOAD = 5  # if the first so many students all handed in another homework, it is not them
+
+
+Contents = dict[str, bytes]  # by the name under which each is stored
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One file that may be a notebook of the homework."""
+
+    file: File
+    submission: Submission
+    content: bytes
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        is_named = self.file.parts[-1].removesuffix(".ipynb") in self.submission.notebooks
+        return not self.submission.problem, self.submission.order, is_named, str(self.file)
 
 
 @dataclass
 class Collector:
-    homework: Homework
-    others: list[Homework]
+    recogniser: Recogniser
     ledger: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: (student, outcome)
 
-    def collect(self, source: Path, leave_out: Path) -> Iterator[tuple[Submission, bytes]]:
+    @property
+    def homework(self) -> Homework:
+        return self.recogniser.homework
+
+    def collect(self, source: Path, leave_out: Path) -> Iterator[tuple[Submission, Contents]]:
         with listing(source, leave_out) as files:
             by_student = self._group(files, is_zip=not source.is_dir())
             if not by_student:
@@ -44,14 +65,13 @@ class Collector:
     def _group(self, files: list[File], is_zip: bool) -> dict[str, list[tuple[Owner, File]]]:
         wanted = [file for file in files if not is_clutter(file.parts)]
         skip = 1 if self._is_wrapped(wanted, is_zip) else 0
-        other_names = {other.name for other in self.others}
         by_student = defaultdict(list)
         for file in files:
             parts = file.parts[skip:]
             owner = None if is_clutter(file.parts) else owner_of(parts)
             if owner is None:
                 self.ledger[str(file)] = ("", "ignored: not a student's work")
-            elif len(parts) > 2 and parts[1] in other_names:  # nbgrader's STUDENT/HOMEWORK/FILE
+            elif len(parts) > 2 and parts[1] in self.recogniser.others:  # STUDENT/HOMEWORK/FILE
                 self.ledger[str(file)] = (owner.student, f"ignored: belongs to {parts[1]}")
             else:
                 by_student[owner.student.casefold()].append((owner, file))
@@ -70,40 +90,80 @@ class Collector:
         is_nbgraders = any(file.parts[2:3] == (self.homework.name,) for file in files)
         return is_nbgraders or (len(students) > 1 and is_zip)
 
-    def _choose(self, owned: list[tuple[Owner, File]]) -> tuple[Submission, bytes]:
-        """The latest file that is this homework. Failing that, the latest file and its fault."""
+    def set_aside(self, submission: Submission, reason: str) -> None:
+        """For a submission that was collected, and then did not count."""
+        for file, (student, outcome) in self.ledger.items():
+            if student.casefold() == submission.student.casefold() and not outcome:
+                self.ledger[file] = (student, f"not graded: {reason}")
+
+    def _choose(self, owned: list[tuple[Owner, File]]) -> tuple[Submission, Contents]:
+        """The latest file for each notebook. Failing any, the latest file and its fault."""
         student = owned[0][0].student
         stamps = {file.parts[:-1]: file for _, file in owned if file.parts[-1] == TIMESTAMP}
-        best: tuple[tuple[object, ...], Submission, bytes] | None = None
+        best: dict[str, Candidate] = {}
         tried: list[Submission] = []
+        others: list[tuple[Owner, File]] = []
         for owner, file, problem in self._opened(owned):
             self.ledger[str(file)] = (student, "ignored: not a notebook")
             if not (problem or may_be_notebook(file.parts[-1])):
-                continue
-            if len(tried) == MAX_NOTEBOOKS_EACH:
+                others += [(owner, file)] * (file not in stamps.values())
+            elif len(tried) == MAX_NOTEBOOKS_EACH:
                 self.ledger[str(file)] = (student, f"ignored: over {len(tried)} notebooks")
-                continue
-            submission, content = self._examine(replace(owner, student=student), file, problem)
-            _add_timestamp(submission, file, stamps)
-            tried.append(submission)
-            is_named = file.parts[-1] == f"{self.homework.name}.ipynb"
-            rank = (not submission.problem, submission.order, is_named, str(file))
-            if best is None or rank > best[0]:
-                best = rank, submission, content
+            else:
+                new = self._examine(replace(owner, student=student), file, problem)
+                _add_timestamp(new.submission, file, stamps)
+                if new.submission.problem and file.parts[-1].endswith(".json"):  # it may be data
+                    others.append((owner, file))
+                    if ".ipynb" not in file.parts[-1] and len(owned) > 1:
+                        continue
+                tried.append(new.submission)
+                name = next(iter(new.submission.notebooks), "")
+                best[name] = max(best.get(name, new), new, key=attrgetter("rank"))
 
         for stamp in stamps.values():
             self.ledger[str(stamp)] = (student, "read for the time of handing in")
-        if best is None:
+        if not best:
             owner, file = owned[0]
             problem = f"No notebook was handed in, only {file.parts[-1]}."
-            return Submission(student, str(file), owner.lms, owner.lms_id, problem=problem), b""
-        _, chosen, content = best
+            return Submission(student, str(file), owner.lms, owner.lms_id, problem=problem), {}
+        chosen = [each for name, each in sorted(best.items()) if name] or [best[""]]
+        latest = max(chosen, key=attrgetter("rank"))
+        whole = _joined([each.submission for each in chosen], latest.submission)
         for other in tried:
-            if other is not chosen:
-                reason = other.problem or f"{chosen.file} was graded in its place."
+            self.ledger[other.file] = (student, "")
+            if all(other is not each.submission for each in chosen):
+                reason = other.problem or f"{whole.file} was graded in its place."
                 self.ledger[other.file] = (student, f"not graded: {reason}")
-                chosen.remarks.append(other.as_remark())
-        return chosen, content
+                whole.remarks.append(other.as_remark())
+        contents = {f"{e.submission.digest}.ipynb": e.content for e in chosen if e.content}
+        return whole, contents | self._beside(latest.file, others, whole)
+
+    def _beside(
+        self, notebook: File, others: list[tuple[Owner, File]], whole: Submission
+    ) -> Contents:
+        """The student's own modules and data, which the notebook finds in its folder."""
+        folder, contents = notebook.parts[:-1], Contents()
+        given = set(self.homework.data_files)
+        for _, file in sorted(others, key=lambda each: each[0].upload):
+            is_inside = file.parts[:-1][: len(folder)] == folder
+            name = own_name(file.parts[len(folder) :]) if is_inside else None
+            if whole.problem or not name or name in given:
+                continue
+            taken = given | set(map(Path, whole.files))
+            try:
+                content = file.read()
+                is_too_much = len(content) + sum(map(len, contents.values())) > MAX_BYTES
+                if is_too_much or len(whole.files) == MAX_OTHER_FILES:
+                    raise CourseError("The files beside the notebook are over their limit.")
+                if any(name in other.parents or other in name.parents for other in taken):
+                    raise CourseError("A file and a folder have the same name.")
+            except CourseError as error:
+                whole.remarks.append(f"{name.as_posix()} and later files were left out. {error}")
+                break
+            whole.files[name.as_posix()] = _digest(content)
+            contents[_digest(content)] = content
+            self.ledger[str(file)] = (whole.student, "put beside the notebook")
+        return contents
 
     def _opened(self, owned: list[tuple[Owner, File]]) -> Iterator[tuple[Owner, File, str]]:
         for owner, file in owned:
@@ -118,27 +178,37 @@ class Collector:
                 self.ledger[str(file)] = (owner.student, "opened")
                 yield from ((owner, each, "") for each in inside)
 
-    def _examine(self, owner: Owner, file: File, problem: str) -> tuple[Submission, bytes]:
+    def _examine(self, owner: Owner, file: File, problem: str) -> Candidate:
         submission = Submission(owner.student, str(file), owner.lms, owner.lms_id, problem=problem)
         submission.is_marked_late, submission.upload = owner.is_late, owner.upload
         submission.copy = copy_number(file.parts[-1])
         content = b""
         try:
             content = file.read()
-            submission.digest = hashlib.sha256(content).hexdigest()[:16]
-            submission.problem = problem or self._mismatch(parse_notebook(content))
+            submission.digest = _digest(content)
+            if not problem:
+                name, doubt = self.recogniser.recognise(parse_notebook(content), file.parts[-1])
+                submission.notebooks[name] = submission.digest
+                submission.remarks += [doubt] * bool(doubt)
         except CourseError as error:
             submission.problem = problem or str(error)
-        return submission, content
+        return Candidate(file, submission, content)
 
-    def _mismatch(self, notebook: object) -> str:
-        likeness = resemblance(self.homework, notebook)
-        for other in self.others:
-            if resemblance(other, notebook) > likeness:
-                return f"{WRONG_HOMEWORK}: {other.name}, not {self.homework.name}."
-        return (
-            "" if likeness else f"It is the wrong notebook: none of {self.homework.name} is in it."
-        )
+
+def _joined(parts: list[Submission], latest: Submission) -> Submission:
+    """One submission from the files of a homework's several notebooks."""
+    notebooks = {name: digest for each in parts for name, digest in each.notebooks.items()}
+    return replace(
+        latest,
+        digest=_digest(repr(notebooks).encode()) if parts[1:] else latest.digest,
+        notebooks=notebooks,
+        is_marked_late=any(each.is_marked_late for each in parts),
+        remarks=list(dict.fromkeys(remark for each in parts for remark in each.remarks)),
+    )
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _add_timestamp(submission: Submission, file: File, stamps: dict[tuple[str, ...], File]) -> None:

@@ -4,7 +4,7 @@ import math
 import re
 from datetime import UTC, datetime, timedelta
 
-from autograder.results.records import Submission
+from autograder.submission import Submission
 from nlpcourse.errors import CourseError
 
 DAY = timedelta(days=1)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from pathlib import Path
 
 # name_LATE_userid_fileid_original-2.ipynb, where a later upload has a larger file id
 CANVAS = re.compile(
@@ -12,6 +13,7 @@ CANVAS = re.compile(
 )
 # Full Name_participantid_assignsubmission_file, as a folder or as the start of a file's name
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
+LMS_PREFIX = re.compile(r"^(?:.*_assignsubmission_file_|\D*?_\d+_\d+_)(?=.)")
 NOTEBOOK = re.compile(r"(?P<stem>.*?)\.(?:ipynb\b.*|json|zip)$", re.I | re.S)
 COPY_NUMBER = re.compile(r" ?\((\d{1,9})\)$|-Copy(\d{1,9})$")
 UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.')
@@ -40,6 +42,16 @@ def owner_of(parts: tuple[str, ...]) -> Owner | None:
     found = NOTEBOOK.match(parts[0])
     is_theirs = found and (".ipynb" in parts[0].lower() or parts[0].lower().endswith(".zip"))
     return Owner(_student(COPY_NUMBER.sub("", found["stem"]))) if found and is_theirs else None
+
+
+def own_name(parts: tuple[str, ...]) -> Path | None:
+    """A file's path as the student had it, without what an LMS put in front. None if unusable."""
+    first = LMS_PREFIX.sub("", parts[0])
+    if first != parts[0]:
+        first = re.sub(r"-\d+(?=\.py$)", "", first)  # Canvas numbers a name that is handed in again
+    names = [first, *parts[1:]]
+    is_usable = all(0 < len(name.encode()) < 200 and not UNSAFE.search(name) for name in names)
+    return Path(*names) if is_usable and len(names) < 10 else None
 
 
 def may_be_notebook(name: str) -> bool:

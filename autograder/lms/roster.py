@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from functools import lru_cache
 
-from autograder.results.records import Submission
+from autograder.submission import Submission
 from nlpcourse.errors import CourseError
 
 # Headers are compared without case, spaces or punctuation.

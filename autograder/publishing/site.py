@@ -12,6 +12,7 @@ from sphinx.cmd.build import main as sphinx_build
 
 from autograder.authoring.release import notebook_bytes, refuse_leaks, student_files
 from autograder.course import STUDENT_COPIES, Course
+from autograder.homework import PICTURES
 from autograder.publishing.execute import executed
 from autograder.publishing.formulas import formula
 from nlpcourse._io.files import visible_files, write_whole
@@ -48,8 +49,9 @@ def build_site(course: Course, report: Callable[[str], None]) -> Path:
         pages.setdefault(path.relative_to(course.root), path.read_bytes())
     homeworks = course.homeworks() if course.names() else []
     for homework in homeworks:
-        name = Path(f"{homework.name}.ipynb")
-        pages[Path(STUDENT_COPIES, homework.name, name)] = student_files(course, homework)[name]
+        for name, content in student_files(course, homework).items():
+            if name.suffix in (".ipynb", *PICTURES):
+                pages[Path(STUDENT_COPIES, homework.name, name)] = content
     for path in visible_files(course.root / "docs"):
         pages["docs" / path] = (course.root / "docs" / path).read_bytes()
     pages[Path("index.md")] = _index(course, list(pages)).encode()
@@ -75,7 +77,7 @@ def _index(course: Course, pages: list[Path]) -> str:
     manual = re.findall(r"\]\((docs/[\w-]+\.md)\)", text)  # in the README's order
     sections = {
         "Lectures": [p.as_posix() for p in pages if p.parent == Path("notebooks")],
-        "Homework": [p.as_posix() for p in pages if p.is_relative_to(STUDENT_COPIES)],
+        "Homework": [p.as_posix() for p in pages if p.match(f"{STUDENT_COPIES}/*/*.ipynb")],
         "Manual": [*manual, *(p.as_posix() for p in pages if p.suffix == ".md")],
     }
     for caption, paths in sections.items():

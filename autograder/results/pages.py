@@ -8,8 +8,8 @@ from pathlib import Path
 import jinja2
 
 from autograder.homework import Homework
-from autograder.results.records import Verdict
 from autograder.results.standing import Standing
+from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 
 BANDS = 10

@@ -1,24 +1,27 @@
 """What a results folder remembers between runs, in DIR/records.
 
-Each student has a folder there with every notebook they handed in, the facts of the one that
+Each student has a folder there with every file they handed in, the facts of the submission that
 counts, and its verdict. Every file is written whole, so a run can be killed at any moment.
 """
 
 import json
+import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from autograder.submission import Submission
+from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks some fields, and holds one notebook a student
 Record = TypeVar("Record")
 
 
 @dataclass
 class Settings:
-    """Options of earlier runs, which hold until they are given again."""
+    """Options of earlier runs, which hold until they are given again, and what those runs did."""
 
     homework: str
     late_penalty: float | None = None  # per cent of the full marks, for each day begun
@@ -27,100 +30,101 @@ class Settings:
     column: str | None = None
     exported: dict[str, list[float]] = field(default_factory=dict)  # student: scores we filled in
     written: dict[str, str] = field(default_factory=dict)  # table: its digest when we wrote it
-
-
-@dataclass
-class Submission:
-    student: str
-    file: str
-    lms: str = ""
-    lms_id: str = ""
-    problem: str = ""  # why it cannot be graded
-    digest: str = ""
-    timestamp: str = ""  # in UTC
-    is_marked_late: bool = False
-    upload: int = 0
-    copy: int = 0
-    remarks: list[str] = field(default_factory=list)
-
-    @property
-    def order(self) -> tuple[str, int, int]:
-        return self.timestamp, self.upload, self.copy
-
-    def as_remark(self) -> str:
-        """For the status of the submission that was graded in its place."""
-        return f"also handed in {self.file} {self.problem}".strip()
-
-    def is_older_than(self, other: "Submission") -> bool:
-        """Only a timestamp or the LMS's numbering can prove that."""
-        if self.timestamp and other.timestamp:
-            return self.timestamp < other.timestamp
-        return 0 < self.upload < other.upload
-
-
-@dataclass
-class Verdict:
-    key: str  # changes with the submission, the homework, the seed and the grader
-    scores: dict[str, float | None]  # None waits for a person
-    messages: dict[str, str]
-    mistakes: list[str]
-    repairs: list[str]
-    notes: list[str]
-    answers: dict[str, str]  # what the student wrote for each answer cell
+    due: str = ""  # in UTC
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    assignment: str = ""  # the homework's id in the gradebook that holds these students' marks
+    entries: dict[str, str] = field(default_factory=dict)  # student: another name in the gradebook
+    seed: str = ""  # a digest of the term's
+    tried: str = ""  # the conditions under which the solution and the blank were last tried
+    notes: list[str] = field(default_factory=list)  # what that showed
 
 
 @dataclass(frozen=True)
 class Records:
     out: Path
+    homework: str
 
     @property
     def folder(self) -> Path:
         return self.out / "records"
 
-    def settings(self, homework: str) -> Settings:
-        settings = _load(self.out / "settings.json", Settings) or Settings(homework)
-        if settings.homework != homework:
+    def settings(self) -> Settings:
+        settings = _load(self.out / "settings.json", Settings) or Settings(self.homework)
+        if settings.homework != self.homework:
             raise CourseError(f"{self.out} holds results of {settings.homework}. Choose another.")
         return settings
 
     def save_settings(self, settings: Settings) -> None:
         _save(self.out / "settings.json", settings)
 
-    def take(self, submission: Submission, content: bytes) -> bool:
-        """Keep a submission. It counts unless it is older than a good one, or unreadable."""
-        earlier = self.submission(submission.student)
-        if content and not (original := self.original(submission)).exists():
-            write_whole(original, content)
-        counts = submission
-        if (
-            earlier
-            and not earlier.problem
-            and (submission.problem or submission.is_older_than(earlier))
-        ):
-            counts = replace(earlier, remarks=sorted({*earlier.remarks, submission.as_remark()}))
+    def take(self, new: Submission, contents: dict[str, bytes]) -> bool:
+        """Keep a submission's files. It counts unless it is unreadable, or out of date."""
+        earlier = self.submission(new.student)
+        for name, content in contents.items():
+            if not (path := self.folder / new.student / name).exists():
+                write_whole(path, content)
+        is_taken, counts = True, new
+        if earlier and not earlier.problem:
+            is_back = new.content in earlier.replaces and not earlier.is_older_than(new)
+            is_taken = not (new.problem or new.is_older_than(earlier) or is_back)
+            counts = _following(earlier, new) if is_taken else _remarking(earlier, new.as_remark())
         if counts != earlier:
-            _save(self.folder / submission.student / "submission.json", counts)
-        return counts is submission
+            _save(self.folder / new.student / "submission.json", counts)
+        return is_taken
 
     def students(self) -> list[str]:
         found = self.folder.glob("*/submission.json")
         return sorted((path.parent.name for path in found), key=str.casefold)
 
     def submission(self, student: str) -> Submission | None:
-        return _load(self.folder / student / "submission.json", Submission)
+        found = _load(self.folder / student / "submission.json", Submission)
+        if found and not (found.problem or found.notebooks):  # format 1
+            stored = (path.stem for path in (self.folder / student).glob("*.ipynb"))
+            found.notebooks = {self.homework: found.digest}
+            found.replaces = sorted(set(stored) - {found.digest})
+        return found
 
-    def original(self, submission: Submission) -> Path:
-        return self.folder / submission.student / f"{submission.digest}.ipynb"
+    def notebooks(self, submission: Submission) -> dict[str, Path]:
+        folder = self.folder / submission.student
+        return {name: folder / f"{digest}.ipynb" for name, digest in submission.notebooks.items()}
+
+    def files(self, submission: Submission) -> dict[Path, Path]:
+        folder = self.folder / submission.student
+        return {Path(name): folder / digest for name, digest in submission.files.items()}
 
     def verdict(self, student: str) -> Verdict | None:
         return _load(self.folder / student / "verdict.json", Verdict)
 
-    def save_verdict(self, student: str, verdict: Verdict, marked_up: bytes) -> None:
-        write_whole(self.marked_up(student), marked_up)
+    def save_verdict(self, student: str, verdict: Verdict) -> None:
         _save(self.folder / student / "verdict.json", verdict)
+
+    def graded(self) -> list[str]:
+        """The students who have been entered in the gradebook."""
+        judged = [
+            each for each in self.students() if (self.folder / each / "verdict.json").exists()
+        ]
+        # A run of format 1 that was killed can have left verdicts that it had not entered yet.
+        shown = [each for each in judged if (self.out / "feedback" / f"{each}.html").exists()]
+        return shown or judged * (self.out / "grades.csv").exists()
 
     def marked_up(self, student: str) -> Path:
         return self.folder / student / "for-formgrader.json"
+
+
+def _following(earlier: Submission, new: Submission) -> Submission:
+    """The new submission, with what it inherits."""
+    if new.content == earlier.content:
+        new = _remarking(new, *earlier.remarks)
+    elif not earlier.is_older_than(new):
+        new = _remarking(new, f"replaces an earlier {earlier.file}")
+    if kept := sorted(earlier.notebooks.keys() - new.notebooks.keys()):
+        new = _remarking(new, f"{', '.join(kept)} is from an earlier hand-in")
+    replaces = sorted({*earlier.replaces, earlier.content} - {new.content})
+    return replace(new, notebooks=earlier.notebooks | new.notebooks, replaces=replaces)
+
+
+def _remarking(submission: Submission, *remarks: str) -> Submission:
+    return replace(submission, remarks=sorted({*submission.remarks, *remarks}))
 
 
 def _save(path: Path, record: Any) -> None:
@@ -132,7 +136,7 @@ def _load(path: Path, kind: type[Record]) -> Record | None:
         return None
     try:
         fields = json.loads(path.read_bytes())
-        if fields.pop("format") != FORMAT:
+        if fields.pop("format") > FORMAT:
             raise ValueError("a later release wrote it")
         return kind(**fields)
     except (ValueError, KeyError, TypeError, AttributeError) as error:

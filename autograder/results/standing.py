@@ -4,16 +4,21 @@ from dataclasses import dataclass, field
 
 from autograder.homework import Task
 from autograder.results.gradebook import Marks
-from autograder.results.records import Submission
+from autograder.submission import Submission
+
+NOT_GRADED = "not graded"  # through no fault of the submission, so a later run tries again
 
 
 @dataclass
 class Standing:
     submission: Submission
-    failure: str  # why there is no score
+    failure: str = ""  # why there is no score
+    is_our_fault: bool = False
     marks: Marks | None = None
     days_late: int = 0
+    penalty: float = 0.0
     repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
 
     @property
@@ -25,23 +30,35 @@ class Standing:
         if self.marks is None:
             return None
         earned = sum(score or 0 for score in self.marks.scores.values())
-        return round(max(earned - self.marks.penalty, 0), 4)
+        return round(max(earned - self.penalty, 0), 4)
 
     def task_score(self, task: Task) -> float | None:
         scores = [self.marks.scores[part.name] for part in task.parts] if self.marks else [None]
         return None if None in scores else round(sum(score or 0 for score in scores), 4)
 
     @property
+    def kind(self) -> str:
+        if self.failure:
+            return NOT_GRADED if self.is_our_fault else "unreadable"
+        return "flagged" if self.flags else "repaired" if self.repairs else "graded"
+
+    @property
     def outcome(self) -> str:
         if self.failure:
-            return f"unreadable: {self.failure}"
-        return f"repaired: {', '.join(self.repairs)}" if self.repairs else "graded"
+            return f"{self.kind}: {self.failure}"
+        found = {"repaired": self.repairs, "flagged": self.flags}
+        return "; ".join(f"{k}: {', '.join(what)}" for k, what in found.items() if what) or "graded"
+
+    @property
+    def concerns(self) -> list[str]:
+        """All that was not simply run as it came."""
+        return [self.outcome] * (self.kind != "graded") + self.submission.remarks
 
     @property
     def lateness(self) -> str:
-        penalty = f"{self.marks.penalty:g} points off" if self.marks and self.marks.penalty else ""
         days = f"{self.days_late} {'day' if self.days_late == 1 else 'days'} late"
-        return ", ".join(filter(None, [days if self.days_late else "", penalty]))
+        penalty = f"{self.penalty:g} points off"
+        return ", ".join([days] * bool(self.days_late) + [penalty] * bool(self.penalty))
 
     @property
     def status(self) -> str:

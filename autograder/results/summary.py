@@ -27,6 +27,7 @@ def write_reports(
     standings: list[Standing],
     roster: Roster | None,
     ledger: dict[str, tuple[str, str]] | None,
+    notes: list[str],
 ) -> list[str]:
     tables: dict[str, Iterable[Sequence[object]]] = {}
     absent = roster.absent() if roster else []
@@ -35,10 +36,8 @@ def write_reports(
         outcomes = {each.student: each.outcome for each in standings}
         files = [(file, who, what or outcomes[who]) for file, (who, what) in sorted(ledger.items())]
         tables["files.csv"] = [("file", "student", "outcome"), *files]
-    notes = [f"{each.student}: {each.outcome}" for each in standings if each.failure]
-    notes += [
-        f"{each.student}: {remark}" for each in standings for remark in each.submission.remarks
-    ]
+    worst_first = sorted(standings, key=lambda each: (not each.failure, not each.flags))
+    notes = notes + [f"{e.student}: {'; '.join(e.concerns)}" for e in worst_first if e.concerns]
     if roster:
         for each in standings:
             if each.score is not None:
@@ -52,7 +51,7 @@ def write_reports(
     ]
     records.save_settings(settings)
     write_class_report(records.out, homework, standings, notes)
-    kinds = Counter(each.outcome.partition(":")[0] for each in standings)
+    kinds = Counter(each.kind for each in standings)
     kinds["missing"] = len(absent)
     said.append(", ".join(f"{number} {kind}" for kind, number in kinds.items() if number) + ".")
     said += [f"  {_printable(note)}" for note in notes[:PRINTED_NOTES]]

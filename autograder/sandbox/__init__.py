@@ -1,1 +1,1 @@
-"""Runs a student's code in a process of its own, which can reach nothing else."""
+"""Confines the process that runs a student's code, so that it can reach nothing else."""

@@ -3,11 +3,10 @@
 import ctypes
 import os
 import struct
-from typing import NamedTuple
 
-MAX_ADDRESS_SPACE = 2 * 2**30
-MAX_FILE_BYTES = 16 * 2**20
-MAX_OPEN_FILES = 64
+MAX_ADDRESS_SPACE = 6 * 2**30
+MAX_FILE_BYTES = 64 * 2**20
+MAX_OPEN_FILES = 256
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # the same on every processor
 WRITE_FILE, READ_FILE, READ_DIR = 1 << 1, 1 << 2, 1 << 3
@@ -17,11 +16,6 @@ PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SIGKILL, SECCOMP_MODE_FILTER, CAPABILITY_VERSION = 9, 2, 0x20080522
 
 
-class Policy(NamedTuple):
-    readable: list[str]  # a path that ends in "/." may only be listed
-    system_call_filter: bytes
-
-
 def landlock_version() -> int:
     try:
         return _libc("syscall", CREATE_RULESET, None, 0, 1)
@@ -29,13 +23,14 @@ def landlock_version() -> int:
         return 0
 
 
-def confine(policy: Policy) -> None:
+def confine(policy: tuple[list[str], bytes]) -> None:
     """Call this before any thread starts. The current folder stays writable."""
     import resource
 
+    readable, system_call_filter = policy  # a path that ends in "/." may only be listed
     _libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     ruleset = _libc("syscall", CREATE_RULESET, struct.pack("Q", EVERY_RIGHT), 8, 0)
-    for path in policy.readable:
+    for path in readable:
         listing = READ_DIR if os.path.isdir(path) else 0
         _grant(ruleset, path, listing if path.endswith("/.") else listing | READ_FILE)
     _grant(ruleset, os.devnull, READ_FILE | WRITE_FILE)
@@ -54,8 +49,8 @@ def confine(policy: Policy) -> None:
     _libc("capset", struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24))
     _libc("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
 
-    program = ctypes.create_string_buffer(policy.system_call_filter)
-    header = struct.pack("HP", len(policy.system_call_filter) // 8, ctypes.addressof(program))
+    program = ctypes.create_string_buffer(system_call_filter)
+    header = struct.pack("HP", len(system_call_filter) // 8, ctypes.addressof(program))
     _libc("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, header, 0, 0)
 
 

@@ -2,22 +2,19 @@
 
 import errno
 import os
-import site
+import socket
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.sandbox.confine import Policy, landlock_version
+from autograder.sandbox.confine import landlock_version
 from nlpcourse.errors import CourseError
-from nlpcourse.selfcheck.guard import LIBRARIES
+from nlpcourse.selfcheck.loader.launcher import Confinement
+from nlpcourse.selfcheck.loader.reach import readable
 
-SYSTEM_FILES = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo
-/etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /sys/devices/system/cpu /nix/store"""
-
-# Every other call fails. So there are no sockets, no new processes, no signals to others, and no
-# changes to a file's owner, mode or times, none of which Landlock covers on every kernel.
+# Every other call fails. So there is no network, no new process, no signal to another, and no
+# change to a file's owner, mode or times, none of which Landlock covers on every kernel.
 SYSTEM_CALLS = """read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3
 pipe pipe2 stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
 readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename
@@ -25,7 +22,9 @@ renameat renameat2 ftruncate fsync fdatasync umask mmap munmap mremap mprotect m
 futex rseq membarrier set_robust_list set_tid_address sched_yield sched_getaffinity getcpu
 rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall nanosleep clock_nanosleep
 clock_gettime clock_getres gettimeofday time times poll ppoll select pselect6 getrandom getpid
-getppid gettid getuid geteuid getgid getegid getrlimit getrusage uname sysinfo exit exit_group"""
+getppid gettid getuid geteuid getgid getegid getrlimit getrusage uname sysinfo exit exit_group
+alarm setitimer getitimer sendfile epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname
+sendto recvfrom"""
 
 CLONE_THREAD = 0x10000
 HARMLESS_FCNTLS = (0, 1, 2, 3, 4, 1030)  # duplicate a descriptor, and get or set its flags
@@ -37,19 +36,13 @@ CHOICES = """You can:
     change grades and reach the network. Time and memory are still limited."""
 
 
-def make_policy(secret: Iterable[Path]) -> Policy:
-    """Python and its packages can be read, apart from the secret folders and the libraries."""
+def make_policy(secret: Iterable[Path]) -> Confinement:
+    """Python, its packages and the course's data can be read, apart from the secret folders."""
     if sys.platform != "linux" or landlock_version() < 1:
         raise CourseError(f"This system cannot confine students' code.\n{CHOICES}")
-    packages = [Path(path) for path in [*site.getsitepackages(), site.getusersitepackages()]]
-    python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
-    roots = [*packages, *map(Path, python + SYSTEM_FILES.split())]
-    allowed = {path.resolve() for path in roots}
-    denied = {path.resolve() for path in secret}
-    for folder in packages:
-        denied |= {path.resolve() for name in LIBRARIES for path in folder.glob(f"{name}*")}
-    readable = {path for root in allowed for path in _carved(root, denied)}
-    return Policy(sorted(readable), _system_call_filter())
+    denied = {path.resolve() for path in [*secret, Path(__file__).parents[1]]}
+    granted = {path for root in readable() for path in _carved(root, denied)}
+    return "autograder.sandbox.confine:confine", (sorted(granted), _system_call_filter())
 
 
 def _carved(path: Path, denied: set[Path]) -> Iterator[str]:
@@ -75,6 +68,8 @@ def _system_call_filter() -> bytes:
         rules.add_rule(ALLOW, name)
     rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # makes the C library fall back on clone
+    # asyncio wakes itself through a pair of sockets. A stream pair can reach no third party.
+    rules.add_rule(ALLOW, "socketpair", Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
     rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0))
     for name, commands in (("fcntl", HARMLESS_FCNTLS), ("ioctl", HARMLESS_IOCTLS)):
         for command in commands:

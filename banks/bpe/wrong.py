@@ -29,7 +29,7 @@ WORD_LISTS = [{"to": 3, "top": 2}, {"at": 1, "it": 2, "no": 5, "nod": 3}, {"ab":
 
 bank.probe("replace_pair", product(SEQUENCES, PAIRS))
 bank.probe("pair_savings", zip(SEQUENCES))
-bank.probe("choose_pair", zip(SEQUENCES))
+bank.probe("choose_pair", zip([*SEQUENCES, ["xy", "a", "b", "a", "b", "x", "y", "x", "y"]]))
 bank.probe("train", product(TEXTS, [1, 3]))
 bank.probe("encode", product(["aaaa", "aaaaaaa", "abc", "cab", "cabcab", "abcab"], MERGES))
 bank.probe("tokens_per_word", product(WORD_LISTS, [[], [("a", "b")], [("t", "o"), ("o", "</w>")]]))
@@ -219,6 +219,17 @@ def alphabetical_ties(tokens):
 def reverse_alphabetical_ties(tokens):
     ranked = [(saving, pair) for pair, saving in pair_savings(tokens).items()]
     return max(ranked)[1] if ranked else None
+
+
+@bank.wrong(
+    "choose_pair",
+    "Breaks ties in the joined string",
+    "It looks for the leftmost pair in text, where one long token can pass for a pair.",
+    GREEDY,
+)
+def ties_in_joined_string(tokens):
+    savings, text = pair_savings(tokens), "".join(tokens)
+    return min(savings, key=lambda pair: (-savings[pair], text.find("".join(pair))), default=None)
 
 
 @bank.wrong(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass, field
 from typing import Any
 
 from nlpcourse.errors import CourseError
@@ -13,58 +14,107 @@ MAX_OUTPUT_CHARACTERS = 5_000
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
 
 
-def parse_notebook(content: bytes) -> Any:
-    """The file's cells, with their sources, ids, nbgrader flags, and plain text and pictures."""
-    from nbformat import from_dict
+@dataclass(frozen=True, eq=False)
+class Cell:
+    cell_type: str
+    source: str
+    id: str = ""
+    flags: dict[str, Any] = field(default_factory=dict)  # nbgrader's metadata
+    tags: tuple[str, ...] = ()
+    outputs: tuple[dict[str, str], ...] = ()  # each is plain text or a picture, by its MIME type
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        return str(self.flags.get("grade_id", ""))
+
+    @property
+    def points(self) -> float:
+        points = self.flags.get("points") if self.is_graded else 0
+        return float(points) if isinstance(points, int | float) else 0.0
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell_type == "code"
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.flags.get("solution"))
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self.flags.get("grade") or self.flags.get("task"))
+
+    @property
+    def is_marked_by_hand(self) -> bool:
+        return self.is_graded and (self.is_answer or not self.is_code)
+
+    @property
+    def is_test(self) -> bool:
+        """A graded cell that is worth no points only sets up the tests below it."""
+        return self.points > 0 and not self.is_marked_by_hand
+
+    @property
+    def is_locked(self) -> bool:
+        return not self.is_answer and bool(self.is_graded or self.flags.get("locked"))
+
+    @property
+    def heading(self) -> str:
+        """The comment with which a code cell starts, unless it is one of nbgrader's markers."""
+        comment = re.match(r"\s*#+ *(.+)", self.source)
+        return comment[1] if comment and not re.search("BEGIN |AUTOTEST", comment[1]) else ""
+
+    def has_text_of(self, other: "Cell") -> bool:
+        return self.source.strip() == other.source.strip()
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: tuple[Cell, ...]
+    python: str = ""  # the version that last ran it
+    settings: dict[str, Any] = field(default_factory=dict)  # its metadata under "nlpcourse"
+
+
+def parse_notebook(content: bytes) -> Notebook:
     if not content.strip():
         raise CourseError("The file is empty.")
     if len(content) > MAX_BYTES:
         raise CourseError(f"The file is over the limit of {MAX_BYTES // 10**6} MB.")
     try:
         raw = json.loads(content)  # given bytes, this copes with a BOM and with UTF-16
-    except (ValueError, RecursionError) as error:
+        if _part(raw, "worksheets", list):
+            import nbformat
+
+            raw = nbformat.reads(json.dumps(raw), as_version=4)
+    except Exception as error:  # nbformat raises many kinds
         raise CourseError(f"The file is damaged or is not a notebook ({error}).") from error
-    cells = _part(raw, "cells", list)
+    return notebook_from(raw)
+
+
+def notebook_from(raw: object) -> Notebook:
+    """From a notebook's JSON, whatever it holds."""
+    cells, metadata = _part(raw, "cells", list), _part(raw, "metadata", dict)
     if not cells:
         raise CourseError("The file holds no notebook cells.")
     if len(cells) > MAX_CELLS:
         raise CourseError(f"The notebook is over the limit of {MAX_CELLS:,} cells.")
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return from_dict(
-        {
-            "nbformat": 4,
-            "nbformat_minor": 5,
-            "metadata": {"kernelspec": kernel},
-            "cells": [_cell(cell, index) for index, cell in enumerate(cells)],
-        }
-    )
+    python = _text(_part(metadata, "language_info", dict), "version")[:20]
+    return Notebook(tuple(map(_cell, cells)), python, _part(metadata, "nlpcourse", dict))
 
 
-def heading(source: str) -> str:
-    """The comment with which a code cell starts, if any."""
-    comment = re.match(r"\s*#+ *(.+)", source)
-    return comment[1] if comment else ""
-
-
-def _cell(raw: object, index: int) -> dict[str, Any]:
-    nbgrader = _part(_part(raw, "metadata", dict), "nbgrader", dict)
-    flags = {key: value for key, value in nbgrader.items() if isinstance(value, str | int | float)}
-    kind = _part(raw, "cell_type", str)
-    cell = {
-        "cell_type": kind if kind in ("code", "markdown") else "raw",
-        "id": _part(raw, "id", str) or f"cell-{index}",
-        "metadata": {"nbgrader": flags} if flags else {},
-        "source": _text(raw, "source"),
-    }
-    if kind == "code":
-        shown = [_shown(output) for output in _part(raw, "outputs", list)[:MAX_OUTPUTS]]
-        outputs = [{"output_type": "display_data", "metadata": {}, "data": data} for data in shown]
-        return cell | {"execution_count": None, "outputs": [out for out in outputs if out["data"]]}
+def _cell(raw: object) -> Cell:
+    metadata, kind = _part(raw, "metadata", dict), _part(raw, "cell_type", str)
+    flags = _part(metadata, "nbgrader", dict)
     attached = {name: _pictures(data) for name, data in _part(raw, "attachments", dict).items()}
-    if attached := {name: pictures for name, pictures in attached.items() if pictures}:
-        cell["attachments"] = attached
-    return cell
+    return Cell(
+        cell_type=kind if kind in ("code", "markdown") else "raw",
+        source=_text(raw, "source"),
+        id=_part(raw, "id", str),
+        flags={key: value for key, value in flags.items() if isinstance(value, str | int | float)},
+        tags=tuple(map(str, _part(metadata, "tags", list))),
+        outputs=tuple(filter(None, map(_shown, _part(raw, "outputs", list)[:MAX_OUTPUTS]))),
+        attachments={name: pictures for name, pictures in attached.items() if pictures},
+    )
 
 
 def _shown(output: object) -> dict[str, str]:

@@ -1,39 +1,75 @@
 """Runs cases against a student's function, and explains the smallest one that fails."""
 
 import sys
-from dataclasses import dataclass, replace
-from types import CodeType, FunctionType
+import traceback
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any
 
 from nlpcourse.errors import CourseError
-from nlpcourse.selfcheck import guard, plain
+from nlpcourse.selfcheck import guard
+from nlpcourse.selfcheck.attempt import Attempt, Failure
 from nlpcourse.selfcheck.cases import Case
-from nlpcourse.selfcheck.compare import TOLERANCE, difference, show
-from nlpcourse.selfcheck.guard import Function
-from nlpcourse.selfcheck.mistakes import Mistake, diagnose
-
-# Name to function. Defining a function again makes a new object, which starts with a clean record.
-_failed: dict[str, Function] = {}
-_stopped: dict[str, Function] = {}
-_right_versions: dict[str, Function] = {}
+from nlpcourse.selfcheck.compare import TOLERANCE
+from nlpcourse.selfcheck.guard import Function, Helpers
+from nlpcourse.selfcheck.jupyter import in_hidden_test, is_being_graded
+from nlpcourse.selfcheck.mistakes import Mistake
 
 
 class CheckFailed(AssertionError):
-    def __init__(self, message: str, mistake: Mistake | None = None) -> None:
+    def __init__(self, message: str, mistake: Mistake | None = None, details: str = "") -> None:
         super().__init__(message)
         self.mistake = mistake
+        self.details = details  # with the hidden case, for the instructor alone
 
     def _render_traceback_(self) -> list[str]:
         # Jupyter shows this in place of a traceback, which would quote the hidden tests.
         return str(self).splitlines()
 
 
+@dataclass(frozen=True)
+class Fault:
+    """What a check found in a function. It holds until the function or a helper is defined anew."""
+
+    function: Function
+    uses: dict[str, object]
+    has_hung: bool
+
+    def holds_for(self, function: object) -> bool:
+        if function is not self.function:
+            return False
+        now = guard.uses(self.function)
+        return all(self.uses.get(name, self) is value for name, value in now.items())
+
+
+@dataclass
+class History:
+    """What the checks of one notebook have been told, and have found."""
+
+    banned: Collection[str] = guard.LIBRARIES
+    right_versions: Helpers = field(default_factory=dict)
+    faults: dict[str, Fault] = field(default_factory=dict)
+    checked: dict[str, Function] = field(default_factory=dict)
+    containers: dict[str, str] = field(default_factory=dict)  # such as a list for a tuple
+    rescued: dict[str, list[str]] = field(default_factory=dict)  # from a helper's other container
+    suspected: dict[str, list[str]] = field(default_factory=dict)  # see `_suspects`
+
+
+def history_of(notebook: dict[str, Any]) -> History:
+    return notebook.setdefault("__selfcheck__", History())
+
+
+def ban(*packages: str) -> None:
+    """Name the packages that this homework's checked functions must not call, or none at all."""
+    history_of(sys._getframe(1).f_globals).banned = frozenset(packages)
+
+
 def carry_forward(**right_versions: Function) -> None:
     """Make one bug cost points once. Call this in a hidden test, with a right version of a task.
 
-    After the student's own version has failed a check, their later functions get to call this one.
+    A later function that fails with the student's own version gets another try with this one.
     """
-    _right_versions.update(right_versions)
+    history_of(sys._getframe(1).f_globals).right_versions.update(right_versions)
 
 
 def check(
@@ -46,95 +82,81 @@ def check(
     if not cases:
         raise CourseError("check() needs at least one case.")
     name, notebook = getattr(function, "__name__", "your function"), sys._getframe(1).f_globals
-    if _stopped.get(name) is function:
+    history = history_of(notebook)
+    faults = {
+        other: fault
+        for other, fault in history.faults.items()
+        if fault.holds_for(function if other == name else notebook.get(other))
+    }
+    if (earlier := faults.pop(name, None)) and earlier.has_hung:
         raise CheckFailed(
             f"✗ {name} hit a limit in an earlier check, so it was not called again.\n"
-            "Mend it, and run the cell that defines it once more."
+            "Mend it or the helper that it calls, and run that cell once more."
         )
-    faulty = [n for n, failed in _failed.items() if n != name and notebook.get(n) is failed]
-    helpers = {other: _right_versions[other] for other in faulty if other in _right_versions}
-    ordered = sorted(cases, key=lambda example: len(plain.dumps(example.arguments)))
+    if history.checked.get(name) is not function:
+        history.checked[name] = function
+        history.containers.pop(name, None)
 
+    attempt = Attempt(function, name, cases, cpu_seconds, tolerance, history.banned)
+    failure = _best_failure(attempt, history, faults)
+    if attempt.containers:
+        history.containers[name] = attempt.containers[0]
+    if not failure:
+        print(f"✓ {name} passed {len(cases)} {'case' if len(cases) == 1 else 'cases'}.")
+        return
+
+    mistake, used = failure.known_mistake(), guard.uses(function)
+    history.faults[name] = Fault(function, used, failure.has_hung)
+    own = [other for other in used if other != name and other not in failure.attempt.helpers]
+    advice = [str(mistake)] if mistake else []
+    if failing := [other for other in own if other in faults]:
+        advice += [f"It may depend on a function that also fails: mend {', '.join(failing)} first."]
+    advice += [
+        f"It calls {other}, which returns {history.containers[other]}. That may be the cause."
+        for other in own
+        if other in history.containers and history.checked[other] is notebook.get(other)
+    ]
+    if not mistake and (suspects := _suspects(failure, history, own)):
+        history.suspected[name] = suspects
+        advice += [f"It passes with a right {suspects[0]}. Look at yours, and at how you call it."]
+    is_secret = is_being_graded() and in_hidden_test(traceback.walk_stack(sys._getframe()))
+    message = failure.without_data if is_secret else failure.message
+    raise CheckFailed("\n".join([message, *advice]), mistake, failure.message)
+
+
+def _best_failure(attempt: Attempt, history: History, faults: dict[str, Fault]) -> Failure | None:
+    """None if the function passes, with its own helpers or with right versions of faulty ones."""
+
+    def failure_with(names: list[str]) -> Failure | None:
+        return attempt.helped_by({n: history.right_versions[n] for n in names}).first_failure()
+
+    failed = [name for name in faults if name in history.right_versions]
     # The student's own helpers go first, since the function may rely on some detail of theirs.
-    has_hung_helper = any(_stopped.get(other) is notebook[other] for other in helpers)
-    trial = Trial(function, name, helpers if has_hung_helper else {}, cpu_seconds, tolerance)
-    problem = trial.first_problem(ordered)
-    if problem and trial.helpers != helpers and _stopped.get(name) is not function:
-        trial = replace(trial, helpers=helpers)
-        problem = trial.first_problem(ordered)
-    if problem:
-        mistake, suspects = (
-            trial.known_mistake(),
-            [n for n in faulty if n not in helpers and _may_call(function, n, notebook)],
-        )
-        _failed[name] = function
-        if mistake:
-            problem += f"\n{mistake}"
-        if suspects:
-            problem += (
-                f"\nIt may depend on a function that also fails: mend {', '.join(suspects)} first."
-            )
-        raise CheckFailed(problem, mistake)
-    print(f"✓ {name} passed {len(cases)} {'case' if len(cases) == 1 else 'cases'}.")
-
-
-def _may_call(function: Function, other: str, notebook: dict[str, Any]) -> bool:
-    """Whether its code leads to that name. The grader cannot see the code, so it says yes."""
-    if not isinstance(function, FunctionType):
-        return True
-    waiting, seen = [function.__code__], set[str]()
-    while waiting:
-        code = waiting.pop()
-        new = set(code.co_names) - seen
-        seen |= new
-        waiting += [notebook[n].__code__ for n in new if isinstance(notebook.get(n), FunctionType)]
-        waiting += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-    return other in seen
-
-
-@dataclass(frozen=True)
-class Trial:
-    function: Function
-    name: str
-    helpers: dict[str, Function]
-    cpu_seconds: float
-    tolerance: float
-
-    def first_problem(self, cases: list[Case]) -> str | None:
-        for example in cases:
-            if problem := self._problem(example):
-                return f"✗ {self.name}({', '.join(map(show, example.arguments))})\n{problem}"
+    first = failed if any(faults[name].has_hung for name in failed) else []
+    if not (failure := failure_with(first)):
         return None
-
-    def known_mistake(self) -> Mistake | None:
-        if _stopped.get(self.name) is self.function:
+    used = guard.uses(attempt.function).keys() & history.right_versions.keys() - {attempt.name}
+    odd = sorted(used & history.containers.keys() - set(failed))
+    tries = [failed] if failed != first and (used & set(failed) or not failure.has_hung) else []
+    failures = [failure]
+    for names in tries + [failed + odd] * bool(odd):
+        if not (failure := failure_with(names)):
+            history.rescued |= {attempt.name: odd} if names != failed else {}
             return None
-        try:
-            return diagnose(self.function, self.name, self.helpers)
-        except (SystemExit, guard.Stopped):
-            return None
+        failures.append(failure)
+    # The try that got furthest shows the function's own fault. A failed helper's is known already.
+    return max(failures, key=lambda each: (each.passed, each.attempt.helpers.keys() == set(failed)))
 
-    def _problem(self, example: Case) -> str | None:
-        before = plain.dumps(example.arguments)
-        arguments = plain.loads(before)
-        try:
-            got = plain.copy(guard.call(self.function, arguments, self.cpu_seconds, self.helpers))
-            changed = plain.dumps(arguments) != before
-        except (Exception, SystemExit, guard.Stopped) as error:
-            if isinstance(error, guard.Stopped):
-                _stopped[self.name] = self.function
-            return guard.describe(error)
 
-        if example.judge:
-            if complaint := example.judge(got):
-                return f"  returned: {show(got)}\n{complaint}"
-        elif found := difference(example.gives, got, self.tolerance):
-            lines = [f"  expected: {show(example.gives)}", f"  returned: {show(got)}"]
-            if got is None:
-                lines.append("Is a return missing, or inside a loop or an if?")
-            elif len(lines[0]) > 70:
-                lines.append(f"First difference: {found}.")
-            return "\n".join(lines)
-        if changed:
-            return "The result is right, but it changed its arguments. Leave them as they were."
-        return None
+def _suspects(failure: Failure, history: History, own: list[str]) -> list[str]:
+    """Helpers that passed their checks, though the function passes with a right version.
+
+    No marks follow from this, since the function may be calling them in a way of its own.
+    """
+    attempt, right = failure.attempt, history.right_versions
+    return [
+        name
+        for name in own
+        if name in right and name in history.checked and not failure.has_hung
+        if not attempt.helped_by(attempt.helpers | {name: right[name]}).first_failure()
+    ]

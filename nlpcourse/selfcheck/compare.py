@@ -37,6 +37,22 @@ def difference(expected: Any, got: Any, tolerance: float = TOLERANCE, at: str = 
     return f"{here} is {show(got)}, and should be {show(expected)}"
 
 
+def other_container(expected: Any, got: Any) -> str | None:
+    """For values with no `difference`: the first place where a list stands for a tuple, say."""
+    if (wanted := _container(expected)) != (found := _container(got)):
+        return f"{found} where the task has {wanted}"
+    if isinstance(expected, dict):
+        expected, got = list(expected.values()), [got[key] for key in expected]
+    inner = map(other_container, expected, got) if isinstance(expected, list | tuple) else ()
+    return next(filter(None, inner), None)
+
+
+def _container(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "a list" if isinstance(value, list) else "a tuple"
+    return "an array" if getattr(value, "ndim", 0) else ""
+
+
 def _close(expected: object, got: object, tolerance: float) -> bool:
     if not (isinstance(expected, Real) and isinstance(got, Real)):
         return False

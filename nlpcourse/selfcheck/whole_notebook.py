@@ -1,67 +1,131 @@
-"""Runs a homework from top to bottom in a fresh kernel, as `nlpcourse check` does."""
+"""`nlpcourse check`: grades a homework notebook on its visible tests, as the grader would."""
 
-import re
-import subprocess
-from collections.abc import Callable
+import json
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
-
-from nlpcourse._io.notebooks import heading, parse_notebook
+from nlpcourse._io.notebooks import MAX_BYTES, Notebook, notebook_from, parse_notebook
 from nlpcourse.errors import CourseError
+from nlpcourse.selfcheck.loader import reach
+from nlpcourse.selfcheck.loader.align import Alignment, likeness
+from nlpcourse.selfcheck.loader.faults import MachineFault
+from nlpcourse.selfcheck.loader.judge import Judge
+from nlpcourse.selfcheck.loader.launcher import Launcher
+from nlpcourse.selfcheck.loader.sheet import Sheet
+from nlpcourse.selfcheck.mistakes import FILE_NAME
+from nlpcourse.workspace import course_files
 
-CELL_SECONDS = 120
 WRITTEN_STUB = "YOUR ANSWER HERE"
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+MAX_FILES = 200
+SAME_HOMEWORK = 0.6  # the likeness above which a notebook is a copy of one of the course's
 
 
-def check_notebook(path: Path, report: Callable[[str], None]) -> bool:
-    """Report on each visible test, and return whether all passed. The file is not changed."""
-    notebook = parse_notebook(path.read_bytes())
-    tests = [cell for cell in notebook.cells if _is_test(cell)]
-    if not tests:
+def run_visible_tests(path: Path, say: Callable[[str], None]) -> bool:
+    """Report on each test, and return whether all is well. No file of the student's is changed."""
+    notebook, folder = parse_notebook(path.read_bytes()), path.resolve().parent
+    sheet, files = _homework_of(notebook, folder)
+    if not sheet.tests:
         raise CourseError(f"{path.name} has no test cells. Is it a homework?")
-    passed: list[str] = []
-    failed: list[str] = []
-
-    def report_cell(cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
-        reply = execute_reply["content"]
-        problem = _problem(reply) if reply["status"] == "error" else None
-        if _is_test(cell):
-            label = f"{cell.metadata.nbgrader.get('grade_id')}  {heading(cell.source)}".strip()
-            report(f"FAIL  {label}\n{problem}\n" if problem else f"ok    {label}")
-            (failed if problem else passed).append(label)
-        elif problem and reply["ename"] != "NotImplementedError":
-            report(f"note  cell {cell_index + 1} is not a test, but it failed\n{problem}\n")
-
-    client = NotebookClient(
-        notebook, timeout=CELL_SECONDS, allow_errors=True, on_cell_executed=report_cell
-    )
+    submission = Alignment(sheet, notebook)
+    rehearsal = ("nlpcourse.selfcheck.loader.reach:rehearse", list(map(str, reach.readable())))
+    launcher, names = Launcher(sheet.imports(), rehearsal), [c.name for c in sheet.tests.values()]
     try:
-        client.execute(cwd=str(path.resolve().parent), stderr=subprocess.DEVNULL)
-    except CellTimeoutError:
-        report(f"FAIL  The next cell ran for over {CELL_SECONDS} s, so the check stopped there.")
-    except DeadKernelError:
-        report("FAIL  The next cell crashed Python, so the check stopped there.")
+        report = Judge(submission, launcher, files, wildcards=names).report()
+    except MachineFault as fault:
+        raise CourseError(f"This computer could not finish the check. {fault}") from None
 
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown" and cell.source.strip() == WRITTEN_STUB:
-            report("note  A written answer is still blank.")
-    report(f"{len(passed)} of {len(tests)} test cells passed.")
+    failed = []
+    for cell in sheet.tests.values():
+        label, message = f"{cell.name}  {cell.heading}".strip(), report.outcomes[cell.name].message
+        say(
+            f"FAIL  {label}\n{textwrap.indent(message, ' ' * 6)}\n" if message else f"ok    {label}"
+        )
+        failed += [label] if message else []
+    said = [note.text for note in report.notes if note.text]
+    messages = said + [outcome.message for outcome in report.outcomes.values()]
+    for note in [*said, *_left_behind(folder, files, messages), *_changes(submission)]:
+        say(f"note  {textwrap.indent(note, ' ' * 6).lstrip()}")
+    say(f"{len(sheet.tests) - len(failed)} of {len(sheet.tests)} test cells passed.")
     if len(failed) > 1:
-        report(f"One bug can fail many cells, so start with the first: {failed[0]}")
-    return len(passed) == len(tests)
+        say(f"One bug can fail many cells, so start with the first: {failed[0]}")
+    return not (failed or any(note.is_a_stop for note in report.notes))
 
 
-def _is_test(cell: Any) -> bool:
-    flags = cell.metadata.get("nbgrader", {})
-    is_marked = flags.get("grade") and flags.get("points") and not flags.get("solution")
-    return cell.cell_type == "code" and bool(is_marked)
+def original_of(released: Notebook, files: list[str]) -> dict[str, Any]:
+    """Metadata for a student copy, from which a check can tell what the student has changed."""
+    cells = [
+        {
+            "cell_type": cell.cell_type,
+            "id": cell.id,
+            "metadata": {"nbgrader": cell.flags, "tags": list(cell.tags)},
+            "source": cell.source if cell.is_code or cell.flags else "",
+        }
+        for cell in released.cells
+    ]
+    return released.settings | {"files": files, "original": json.dumps(cells, ensure_ascii=False)}
 
 
-def _problem(reply: dict[str, Any]) -> str:
-    prefix = "" if reply["ename"] == "CheckFailed" else f"{reply['ename']}: "
-    lines = COLOUR_CODE.sub("", prefix + reply["evalue"]).splitlines()
-    return "\n".join(f"      {line}" for line in lines)
+def _homework_of(notebook: Notebook, folder: Path) -> tuple[Sheet, dict[Path, Path]]:
+    """The homework as it was released, and its files."""
+    copies = [
+        (Sheet(path.stem, released, released), path.parent)
+        for path in sorted(course_files().glob("homework/*/*.ipynb"))
+        for released in [parse_notebook(path.read_bytes())]
+    ]
+    copies = [each for each in copies if likeness(each[0], notebook) > SAME_HOMEWORK]
+    sheet, original = max(
+        copies,
+        key=lambda each: likeness(each[0], notebook),
+        default=(Sheet("homework", notebook, notebook), folder),
+    )
+    with suppress(KeyError, TypeError, ValueError):
+        cells = notebook_from({"cells": json.loads(notebook.settings["original"])}).cells
+        released = replace(notebook, cells=cells)
+        sheet = Sheet("homework", released, released)
+    listed = sheet.released.settings.get("files")
+    names = [Path(str(name)) for name in listed] if isinstance(listed, list) else _data_in(original)
+    return sheet, {
+        name: place / name
+        for name in [*names, Path(FILE_NAME)]
+        for place in (folder, original)
+        if (place / name).is_file() and not (name.is_absolute() or ".." in name.parts)
+    }
+
+
+def _data_in(folder: Path) -> list[Path]:
+    """For a homework that does not list its files. It may lie in Downloads, so this stops early."""
+    paths = [path for path in islice(folder.rglob("*"), MAX_FILES) if path.is_file()]
+    small = [path for path in paths if path.suffix != ".ipynb" and path.stat().st_size < MAX_BYTES]
+    return [path.relative_to(folder) for path in small]
+
+
+def _left_behind(folder: Path, files: dict[Path, Path], messages: list[str]) -> Iterator[str]:
+    text = "\n".join(messages)
+    for path in sorted(folder.iterdir()):
+        is_missed = f"named '{path.stem}'" in text or f"'{path.name}" in text
+        if is_missed and Path(path.name) not in files:
+            yield (
+                f"Your notebook needs {path.name}, which will not be handed in with it. "
+                "Copy what you need into a cell."
+            )
+
+
+def _changes(submission: Alignment) -> Iterator[str]:
+    cells = submission.sheet.released.cells
+    if missing := [cells[index].name for index in submission.missing if cells[index].is_graded]:
+        yield (
+            f"These check cells are missing from your notebook: {', '.join(missing)}. "
+            "They still count, so the homework's own were run."
+        )
+    if repairs := [
+        each for each in submission.repairs() if not (missing and "missing cells" in each)
+    ]:
+        yield f"The grader will work around this, and tell your instructor: {', '.join(repairs)}."
+    for cell in submission.notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.strip() == WRITTEN_STUB:
+            yield "A written answer is still blank."
