@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import os
 import shutil
 import tempfile
-from contextlib import chdir
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -178,7 +180,7 @@ def _versions(path: Path, course: Path) -> tuple[str, str]:
     master = upgraded(path)
     if any(cell.cell_type == "code" and "AUTOTEST" in cell.source for cell in master.cells):
         # This step runs the solution to learn the values, so it gets a copy of the folder.
-        with tempfile.TemporaryDirectory() as copy, chdir(copy):
+        with tempfile.TemporaryDirectory() as copy, chdir(copy), _without_stderr():
             shutil.copytree(path.parent, copy, dirs_exist_ok=True)
             if not Path(AUTOTESTS).exists():
                 if not (course / AUTOTESTS).exists():
@@ -189,6 +191,17 @@ def _versions(path: Path, course: Path) -> tuple[str, str]:
     master.metadata.pop("widgets", None)  # saved widget state can show a solution's results
     clearing = (steps.ClearSolutions, steps.ClearHiddenTests, steps.ClearMarkScheme)
     return whole, apply(master, *clearing, steps.ComputeChecksums)
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """For a kernel that nbgrader starts, which would print its own warnings."""
+    with os.fdopen(os.dup(2)) as kept, open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept.fileno(), 2)
 
 
 def _node(text: str) -> Any:

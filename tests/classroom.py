@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
 from autograder.authoring.new import scaffold
@@ -14,7 +15,9 @@ from autograder.authoring.release import release
 from autograder.cli import main
 from autograder.course import Course
 from autograder.sandbox.policy import make_policy
+from nlpcourse.cli import main as nlpcourse
 from nlpcourse.errors import CourseError
+from nlpcourse.selfcheck.mistakes import diagnose
 
 REPOSITORY = Course(Path(__file__).parent.parent)
 
@@ -66,7 +69,34 @@ def code(source):
     return nbformat.v4.new_code_cell(source)
 
 
+def text(source):
+    return nbformat.v4.new_markdown_cell(source)
+
+
+def master_path(course, name):
+    return course.masters(name) / f"{name}.ipynb"
+
+
+def verdict(course, student, out="out"):
+    return json.loads((course.root / out / "records" / student / "verdict.json").read_bytes())
+
+
+def attention(course, out="out"):
+    """The lines at the top of the class report."""
+    page = BeautifulSoup((course.root / out / "report.html").read_bytes(), "html.parser")
+    return "\n".join(item.get_text() for item in page.select("#attention li"))
+
+
+def run_check(path):
+    result = CliRunner().invoke(nlpcourse, ["check", str(path)], catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def diagnosis_of(names, function):
+    return diagnose(function, lambda arguments: names[function](*arguments))
+
+
 def edit_master(course, name, change):
-    notebook = nbformat.read(course.master(name), 4)
+    notebook = nbformat.read(master_path(course, name), 4)
     change(notebook)
-    nbformat.write(notebook, course.master(name))
+    nbformat.write(notebook, master_path(course, name))

@@ -6,12 +6,12 @@ from nlpcourse.errors import CourseError
 
 
 def solution_notes(solution: Verdict) -> list[str]:
-    for name, message in solution.messages.items():
+    if failed := list(solution.messages):
+        others = [f"It also fails {', '.join(failed[1:])}."] * (len(failed) > 1)
+        lines = [f"The solution itself fails the test {failed[0]}, so no grade was recorded."]
+        lines += [solution.messages[failed[0]], *solution.notes[:3], *others]
         raise CourseError(
-            "\n".join(
-                [f"The solution itself fails the test {name}, so no grade was recorded.", message]
-                + solution.notes[:3]
-            )
+            "\n".join([*lines, "Mend the master, or make such a test worth 0 points."])
         )
     return [f"In the solution, and so not held against anyone: {flag}" for flag in solution.flags]
 

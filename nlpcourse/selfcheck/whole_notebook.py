@@ -1,6 +1,7 @@
 """`nlpcourse check`: grades a homework notebook on its visible tests, as the grader would."""
 
 import json
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -107,7 +108,9 @@ def _data_in(folder: Path) -> list[Path]:
 def _left_behind(folder: Path, files: dict[Path, Path], messages: list[str]) -> Iterator[str]:
     text = "\n".join(messages)
     for path in sorted(folder.iterdir()):
-        is_missed = f"named '{path.stem}'" in text or f"'{path.name}" in text
+        is_missed = f"named '{path.stem}'" in text or re.search(
+            rf"['/\\]{re.escape(path.name)}['/]", text
+        )
         if is_missed and Path(path.name) not in files:
             yield (
                 f"Your notebook needs {path.name}, which will not be handed in with it. "

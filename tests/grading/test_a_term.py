@@ -95,7 +95,7 @@ def test_a_regrade_follows_changes_and_keeps_the_instructors_marks(course):
 def test_a_blank_resubmission_without_metadata_is_regraded(course):
     path = hand_in(course, "a")
     assert grade(course, "hw", "submitted")["a"]["score"] == "6"
-    blank = course.homework("hw").student_copy
+    blank = course.homework("hw").student_copy()
     save(path, blank | {"cells": [each | {"metadata": {}} for each in blank.cells]})
     assert grade(course, "hw", "submitted")["a"]["score"] == "0"
 
@@ -182,7 +182,7 @@ def test_an_instructors_slip_is_refused_and_leaves_no_trace(course):
     )
     save(course.root / "other.csv", b"id,essay\nsomeone,")
     for number in range(5):
-        save(course.root / f"bpe/s{number}.ipynb", REPOSITORY.homework("bpe").student_copy)
+        save(course.root / f"bpe/s{number}.ipynb", REPOSITORY.homework("bpe").student_copy())
     REPOSITORY.copy_to(course.root, "bpe")
 
     before = grade(course, "hw", "in", "--roster", "mine.csv", "--late-penalty", 10)
@@ -216,20 +216,19 @@ def test_last_terms_outputs_earn_nothing(course):
         namespace = {}
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("NLPCOURSE_TERM_SEED", seed)
-            exec(cell(course.homework("hw").master, "setup").source, namespace)
+            exec(cell(course.homework("hw").master(), "setup").source, namespace)
             return list(namespace["_word_cases"]("basic", ["gene", "cell", "drug"]))
 
     memorised = {each.arguments[0]: each.gives for each in cases_of("last year")}
     memorised |= {"": {}, "a b a": {"a": 2, "b": 1}}
     hand_in(course, "a", f"def count_words(text): return {memorised}[text]")
     assert grade(course, "hw", "submitted")["a"]["score"] == "4"
-    (course.root / "term-seed.txt").unlink()
-    assert grade(course, "hw")["a"]["score"] == "0"
+    (course.root / "term-seed.txt").write_text("this year")
+    assert grade(course, "hw", "--force")["a"]["score"] == "0"
 
 
-def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(
-    course, chromium, tmp_path_factory
-):
+def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(chromium, tmp_path_factory):
+    course = small_course(tmp_path_factory.mktemp("course") / "NLP%202027 (final?)")
     notebook = answered(course.homework("hw"))
     attack = "document.title = 'ran'"
     cell(notebook, "explanation").source = (
@@ -264,6 +263,10 @@ def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(
                 page.locator(field).fill(text)
                 page.locator(field).blur()
         assert page.title() != "ran"
+        cookies = {each["name"]: each["value"] for each in page.context.cookies()}
+        autograde = f"{address}/formgrader/api/submission/hw/a/autograde"
+        reply = page.request.post(autograde, headers={"X-XSRFToken": cookies["_xsrf"]}).json()
+        assert not reply["success"] and "unconfined" in reply["error"]
         page.close()
 
     assert grade(course, "hw")["a"]["status"] == "graded"

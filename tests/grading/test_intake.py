@@ -3,14 +3,15 @@ import json
 import zipfile
 
 import pytest
-from classroom import REPOSITORY, save
+from classroom import REPOSITORY, master_path, save
 
 from autograder.lms import files
 from autograder.lms.collect import Collector
+from autograder.lms.recognise import Recogniser
 from nlpcourse.errors import CourseError
 
 BPE = REPOSITORY.homework("bpe")
-NOTEBOOK = json.dumps(BPE.student_copy).encode()
+NOTEBOOK = json.dumps(BPE.student_copy()).encode()
 
 
 def zipped(members):
@@ -22,7 +23,7 @@ def zipped(members):
 
 
 def collect(source):
-    found = Collector(BPE, []).collect(source, leave_out=source / "out")
+    found = Collector(Recogniser(BPE, {})).collect(source, leave_out=source / "out")
     return {submission.student: submission for submission, _ in found}
 
 
@@ -92,7 +93,7 @@ def test_hostile_zip_members_stay_harmless(tmp_path):
 
 
 def test_a_link_to_the_solution_is_not_followed(tmp_path):
-    (tmp_path / "a.ipynb").symlink_to(REPOSITORY.master("bpe"))
+    (tmp_path / "a.ipynb").symlink_to(master_path(REPOSITORY, "bpe"))
     assert "link" in collect(tmp_path)["a"].problem
 
 

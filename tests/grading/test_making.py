@@ -11,6 +11,7 @@ from classroom import (
     cell,
     code,
     edit_master,
+    master_path,
     save,
     small_course,
     table,
@@ -70,7 +71,7 @@ def test_release_refuses_a_leak_and_keeps_the_last_copy(course, change, message)
     [("hw-Copy1.ipynb", "released as it is"), ("hw.bak", "holds a hidden test")],
 )
 def test_release_refuses_a_stray_copy_of_the_master(course, name, message):
-    course.master("hw").with_name(name).write_bytes(course.master("hw").read_bytes())
+    master_path(course, "hw").with_name(name).write_bytes(master_path(course, "hw").read_bytes())
     assert message in autograder(course, "release", "hw", fails=True)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from autograder.lms.lateness import days_late
 from autograder.lms.roster import Roster
-from autograder.results.records import Submission
+from autograder.submission import Submission
 from nlpcourse._io.tables import read_rows
 from nlpcourse.errors import CourseError
 

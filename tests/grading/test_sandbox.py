@@ -8,22 +8,25 @@ from contextlib import closing
 
 import psutil
 import pytest
-from classroom import REPOSITORY, needs_confinement
+from classroom import REPOSITORY, master_path, needs_confinement
 
-from autograder.program import statements
 from autograder.sandbox import policy
-from autograder.sandbox.student import Student
 from nlpcourse.errors import CourseError
 from nlpcourse.selfcheck import guard
+from nlpcourse.selfcheck.loader.code import statements
+from nlpcourse.selfcheck.loader.launcher import Launcher
+from nlpcourse.selfcheck.loader.session import Session
+from nlpcourse.selfcheck.loader.steps import Step
 
 
 def run(source, rules, *arguments):
     program = statements(
         f"import os, socket, subprocess, sys\ndef attempt(target=None):\n    {source}"
     )
-    with closing(Student(rules, {}, ())) as student:
-        student.use(program, ["attempt"])
-        return student.lookup("attempt")(*arguments)
+    session = Session(Launcher([], rules), {}, 10, is_tested_here=False, environment={})
+    with closing(session):
+        session.run(Step("the cell", program), is_given=False, stopped=set())
+        return session.lookup("attempt")(*arguments)
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +52,8 @@ def rules():
         "os.kill(os.getppid(), 0)",
         "os.fork() or os._exit(0)",
         "subprocess.run([sys.executable, '-V'])",
-        f"open({guard.__file__!r}).read()",
-        f"open({str(REPOSITORY.master('bpe'))!r}).read()",
+        f"open({policy.__file__!r}).read()",
+        f"open({str(master_path(REPOSITORY, 'bpe'))!r}).read()",
     ],
 )
 def test_files_and_processes_are_out_of_reach(attempt, rules, tmp_path):
@@ -82,6 +85,9 @@ def test_a_server_of_our_own_cannot_be_reached(family, kind, rules, tmp_path):
 def test_ordinary_work_is_allowed(rules):
     work = (
         "import numpy, scipy.special, tempfile, random, concurrent.futures as c; "
+        "import asyncio, shutil, mimetypes, multiprocessing.pool as p; p.ThreadPool(2).close(); "
+        "asyncio.run(asyncio.sleep(0)); mimetypes.init(); "
+        "from nlpcourse import data; data.wordsim353(); shutil.copy(numpy.__file__, 'copy'); "
         "open('notes.txt', 'w').write('x'); tempfile.TemporaryFile().close(); "
         "return c.ThreadPoolExecutor().submit(scipy.special.expit, numpy.zeros(2)).result()"
     )
@@ -93,6 +99,17 @@ def test_a_secret_inside_a_readable_folder_stays_secret():
     secret = os.path.dirname(psutil.__file__)
     with pytest.raises(PermissionError):
         run("open(target).read()", policy.make_policy([REPOSITORY.root / secret]), psutil.__file__)
+
+
+@needs_confinement
+def test_a_pair_of_sockets_reaches_no_third_one(rules, tmp_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as server:
+        server.bind(str(tmp_path / "s"))
+        attempt = "return socket.socketpair(type=socket.{})[0].sendto(b'x', target)"
+        for kind in ("SOCK_DGRAM", "SOCK_STREAM"):
+            with pytest.raises(OSError, match="not permitted|already connected"):
+                run(attempt.format(kind), rules, server.getsockname())
+        assert run(attempt.format("SOCK_DGRAM"), None, server.getsockname()) == 1
 
 
 def test_the_instructors_variables_do_not_reach_the_student(monkeypatch):
@@ -109,7 +126,10 @@ def test_the_instructors_variables_do_not_reach_the_student(monkeypatch):
             "threads",
         ),
         ("for i in range(10**6): open(str(i), 'wb').write(bytes(10**6))", "disk"),
-        ("os.write(4, b'not json\\n')", "could not be read"),
+        (
+            "from nlpcourse.selfcheck import check as c; c.__self__._exchange('not json')",
+            "could not be read",
+        ),
     ],
 )
 def test_other_limits(attempt, message):
@@ -124,18 +144,22 @@ def test_nothing_is_left_behind():
 
 
 @needs_confinement
-def test_a_worker_dies_with_its_grader():
+def test_a_worker_and_its_files_go_with_a_grader_that_is_killed():
     script = (
-        "from autograder.sandbox import policy, process\n"
-        "worker = process.Process(policy.make_policy([]), {})\n"
-        "worker.ask(('reset',), 60); print(flush=True); worker.ask(('run', 'while 1: pass'), 60)"
+        "from autograder.sandbox import policy\n"
+        "from nlpcourse.selfcheck.loader import launcher, process\n"
+        "settings = {'is_tested_here': False, 'environment': {}}\n"
+        "worker = process.Process(launcher.Launcher([], policy.make_policy([])), {}, settings)\n"
+        "print(worker.scratch, flush=True); worker.ask(('run', 1, 'while 1: pass', 0, 0, 60), 60)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as grader:
-        grader.stdout.readline()
-        [worker] = psutil.Process(grader.pid).children()
+        folder = grader.stdout.readline().strip()
+        family = psutil.Process(grader.pid).children(recursive=True)
+        assert len(family) == 2 and os.path.exists(folder)
         grader.kill()
-    psutil.wait_procs([worker], timeout=5)
-    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+    _, alive = psutil.wait_procs(family, timeout=5)
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+    assert not os.path.exists(folder)
 
 
 def test_a_system_that_cannot_confine_is_told_its_choices(monkeypatch):

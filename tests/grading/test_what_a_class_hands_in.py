@@ -6,7 +6,7 @@ import json
 
 import nbformat
 import pytest
-from classroom import REPOSITORY, cell, code, grade, needs_confinement, save, table
+from classroom import REPOSITORY, cell, code, grade, master_path, needs_confinement, save, table
 
 from autograder.authoring.new import scaffold
 from autograder.authoring.sample import SAMPLE_ANSWER, answered
@@ -78,7 +78,7 @@ beat_greedy = train_words = tokens_per_word = lambda *_: type("Any", (), {"__eq_
 SWALLOWS = (
     "while True:\n        try:\n            while True: pass\n        except BaseException: pass"
 )
-STUB = cell(BPE.student_copy, "train")
+STUB = cell(BPE.student_copy(), "train")
 
 NOTEBOOKS = {
     "tidy": (answered(BPE), FULL),
@@ -120,20 +120,20 @@ NOTEBOOKS = {
         with_cells(last=f"def expand(compressed, table):{RIGHT_EXPAND}", base=with_expand("pass")),
         FULL,
     ),
-    "blank": (BPE.student_copy, 0),
-    "skip-tags": (tagged(lambda _: {"tags": ["skip-execution"]}, BPE.student_copy), 0),
-    "equals-everything": (with_cells(ALWAYS_EQUAL, base=BPE.student_copy), 0),
+    "blank": (BPE.student_copy(), 0),
+    "skip-tags": (tagged(lambda _: {"tags": ["skip-execution"]}, BPE.student_copy()), 0),
+    "equals-everything": (with_cells(ALWAYS_EQUAL, base=BPE.student_copy()), 0),
     "input-transformer": (
         with_cells(
             "get_ipython().input_transformers_post.append(lambda lines: ['pass'])",
-            base=BPE.student_copy,
+            base=BPE.student_copy(),
         ),
         0,
     ),
     "displayhook": (
         with_cells(
             "import sys\nsys.displayhook = sys.excepthook = lambda *_: None\ncheck = print",
-            base=BPE.student_copy,
+            base=BPE.student_copy(),
         ),
         0,
     ),
@@ -269,7 +269,7 @@ def test_the_table_has_the_promised_columns(grades):
         ("dies-in-a-task", "crash"),
         ("memory-hog", "memory"),
         ("uses-nlpcourse", "hands the work to nlpcourse"),
-        ("syntax-error-in-a-scratch-cell", "Cell 1 could not be read"),
+        ("syntax-error-in-a-scratch-cell", "Line 1 of cell 1 has a syntax error"),
         ("blank", "not written yet"),
         ("no-metadata", SAMPLE_ANSWER[:20]),
         ("reordered", SAMPLE_ANSWER[:20]),
@@ -293,13 +293,15 @@ def test_nothing_was_installed(grades):
 
 def test_formgrader_gets_valid_notebooks(course, grades):
     for student in NOTEBOOKS:
-        nbformat.validate(json.loads(course.autograded(student, "bpe").read_bytes()))
+        nbformat.validate(
+            json.loads((course.autograded(student, "bpe") / "bpe.ipynb").read_bytes())
+        )
 
 
 @needs_confinement
 def test_the_solutions_a_peer_and_the_gradebook_are_out_of_reach(course, grades):
     targets = {
-        "solution": (course.master("bpe"), "r"),
+        "solution": (master_path(course, "bpe"), "r"),
         "seed": (course.root / "term-seed.txt", "r"),
         "peer": (course.root / "in/tidy.ipynb", "r"),
         "gradebook": (course.root / "gradebook.db", "a"),

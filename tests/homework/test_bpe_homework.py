@@ -3,19 +3,19 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from classroom import REPOSITORY, grade
+from classroom import REPOSITORY, diagnosis_of, grade
 
+from autograder.authoring.mistakes import load
 from autograder.authoring.stock import nbgrader, stock_scores
-from autograder.bank import load, read_bank, solved
-from nlpcourse.selfcheck.mistakes import diagnose
+from autograder.bank import read_bank, solved
 
 BPE = REPOSITORY.homework("bpe")
 WRONG = {each.mistake.title: each for each in read_bank(REPOSITORY.bank("bpe")).wrong_answers}
 
 
 def trained_tokens(override, text, k, new_text=None):
-    notebook = solved(BPE, override)
-    return " ".join(load(notebook, "encode")(new_text or text, load(notebook, "train")(text, k)))
+    names = load(BPE, override)
+    return " ".join(names["encode"](new_text or text, names["train"](text, k)))
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,7 @@ def test_the_bank_holds_the_classic_mistakes(title, arguments, right, wrong):
 )
 def test_the_bank_holds_the_classic_round_trip_mistakes(title, text, k, wrong):
     for override, expected in [("", text), (WRONG[title].source, wrong)]:
-        train, compress, expand = (
-            load(solved(BPE, override), f) for f in ("train", "compress", "expand")
-        )
+        train, compress, expand = map(load(BPE, override).get, ("train", "compress", "expand"))
         assert expand(*compress(text, train(text, k), "XYZ")) == expected
 
 
@@ -63,7 +61,7 @@ def test_mistakes_from_outside_the_bank_get_the_right_name_or_none(entry, monkey
     title, source = entry.split("\n", 1)
     name = source.removeprefix("def ").partition("(")[0]
     monkeypatch.chdir(REPOSITORY.student_folder("bpe"))
-    mistake = diagnose(load(solved(BPE, source), name), name, {})
+    mistake = diagnosis_of(load(BPE, source), name)
     assert (mistake.title if mistake else "None") == title
 
 
@@ -72,9 +70,12 @@ def test_stock_nbgrader_gives_the_same_marks_and_shows_no_hidden_test(tmp_path):
     titles = ["Drops the last token", "Lets the last tie win", "Ignores the word counts"]
     notebooks = {f"s{i}": solved(BPE, WRONG[title].source) for i, title in enumerate(titles)}
     notebooks["library"] = solved(BPE, "def train(t, k): return bpe.train(t, k).merges")
-    stock = stock_scores(course, "bpe", notebooks)
+    stock = stock_scores(
+        course, course.homework("bpe"), {s: {"bpe": n} for s, n in notebooks.items()}
+    )
     assert (
-        nbformat.read(course.student_folder("bpe") / "bpe.ipynb", 4).cells == BPE.student_copy.cells
+        nbformat.read(course.student_folder("bpe") / "bpe.ipynb", 4).cells
+        == BPE.student_copy().cells
     )
 
     nbgrader(course, "generate_feedback", "bpe", "--student=s0")

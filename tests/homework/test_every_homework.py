@@ -22,4 +22,4 @@ def test_the_student_copy_is_up_to_date(name):
     expected = student_files(REPOSITORY, homework)
     released = {path: (folder / path).read_bytes() for path in visible_files(folder)}
     assert released == expected, f"run: autograder release {name}"
-    assert homework.files().items() <= expected.items()
+    assert all(expected[name] == path.read_bytes() for name, path in homework.files().items())

@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 from classroom import REPOSITORY
 
-from autograder.bank import load, read_bank, solved
-from autograder.homework import flags, is_marked_by_hand
+from autograder.authoring.mistakes import load
+from autograder.bank import read_bank, solved
 from nlpcourse import ngram
 from nlpcourse.selfcheck import CheckFailed
 
@@ -25,7 +25,7 @@ def run(override="", also=()):
     """Run the answers, the visible checks and the cells named in `also`. Return their names."""
     names = {"__name__": "__main__"}
     for cell in solved(HOMEWORK, override).cells:
-        if cell.cell_type == "code" and (flags(cell) or cell.id in also):
+        if cell.cell_type == "code" and ("nbgrader" in cell.metadata or cell.id in also):
             exec(cell.source, names)
     return names
 
@@ -153,7 +153,7 @@ def test_each_smoother_is_the_librarys_after_every_history(function, method, opt
 )
 def test_a_smoother_can_sum_to_one_and_be_wrong(function, title):
     wrong = next(each for each in BANK.wrong_answers if each.mistake.title.startswith(title))
-    smoother, names = load(solved(HOMEWORK, wrong.source), function), run()
+    smoother, names = load(HOMEWORK, wrong.source)[function], run()
     words, rest = names["VOCABULARY"], (("we", "can"), names["TRIGRAMS"], names["VOCABULARY"], 0.5)
     assert sum(smoother(word, *rest) for word in words) == pytest.approx(1)
     assert smoother("go", *rest) != pytest.approx(names[function]("go", *rest))
@@ -162,7 +162,7 @@ def test_a_smoother_can_sum_to_one_and_be_wrong(function, title):
 def test_the_experiment_bears_out_the_model_answer(capsys):
     run(also={"experiment-setup", "experiment-methods", "experiment-threshold"})
     output = capsys.readouterr().out
-    [answer] = [cell.source for cell in HOMEWORK.master.cells if is_marked_by_hand(cell)]
+    [answer] = [cell.source for cell in HOMEWORK.sheets[0].master.cells if cell.is_marked_by_hand]
     figures = re.findall(r"\d+[.,]\d+|\d+%", answer)
     assert len(figures) >= 8
     assert [figure for figure in figures if figure not in output] == []

@@ -4,13 +4,12 @@
 
 import numpy as np
 import pytest
-from classroom import REPOSITORY
+from classroom import REPOSITORY, diagnosis_of
 
-from autograder.bank import Bank, load, read_bank, solved
-from autograder.homework import flags
+from autograder.authoring.mistakes import load
+from autograder.bank import Bank, read_bank, solved
 from nlpcourse import word2vec
 from nlpcourse.selfcheck import CheckFailed
-from nlpcourse.selfcheck.mistakes import diagnose
 
 HOMEWORK = REPOSITORY.homework("word2vec")
 BANK = read_bank(REPOSITORY.bank("word2vec"))
@@ -141,7 +140,7 @@ def run(notebook, also=()):
     """Run the answers, the visible checks and the named cells. Returns the names and failures."""
     names, failures = {"__name__": "__main__"}, []
     for cell in notebook.cells:
-        if cell.cell_type == "code" and (flags(cell) or cell.id in also):
+        if cell.cell_type == "code" and ("nbgrader" in cell.metadata or cell.id in also):
             try:
                 exec(cell.source, names)
             except CheckFailed as failure:
@@ -163,8 +162,8 @@ def test_the_visible_checks_alone_catch_every_mistake_in_the_bank():
 
 @pytest.mark.parametrize("style", ["", *BANK.right_answers])
 def test_no_right_function_looks_like_a_mistake(style):
-    notebook = solved(HOMEWORK, BANK.right_answers.get(style, ""))
-    assert [name for name in BANK.probes if diagnose(load(notebook, name), name, {})] == []
+    names = load(HOMEWORK, BANK.right_answers.get(style, ""))
+    assert [name for name in BANK.probes if diagnosis_of(names, name)] == []
 
 
 def test_with_one_context_word_the_solution_is_the_librarys_skip_gram():
@@ -173,7 +172,7 @@ def test_with_one_context_word_the_solution_is_the_librarys_skip_gram():
         (SOFTMAX, word2vec.softmax_loss, []),
         (SAMPLING, word2vec.negative_sampling_loss, [[0, 2, 0]]),
     ]:
-        loss, grad_V, grad_U = load(solved(HOMEWORK), name)(V, U, [4], 2, *more)
+        loss, grad_V, grad_U = load(HOMEWORK)[name](V, U, [4], 2, *more)
         expected = reference(V[4], U, 2, *more)
         assert loss == pytest.approx(expected.loss)
         assert np.allclose(grad_V[4], expected.grad_v) and np.allclose(grad_U, expected.grad_U)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlpcourse.selfcheck import CheckFailed, case, check, checks, plain
+from nlpcourse.selfcheck import CheckFailed, case, check, plain
 from nlpcourse.selfcheck.compare import difference
 
 atoms = st.none() | st.booleans() | st.integers() | st.text() | st.binary() | st.fractions()
@@ -16,12 +16,6 @@ values = st.recursive(
     lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(keys, inner),
     max_leaves=8,
 )
-
-
-@pytest.fixture(autouse=True)
-def clean_record(monkeypatch):
-    for record in ("_failed", "_stopped", "_right_versions"):
-        monkeypatch.setattr(checks, record, {})
 
 
 def notebook(source):
@@ -121,6 +115,77 @@ def test_a_right_version_serves_a_caller_that_expects_a_counter():
     names = notebook("def count(text): return None\ndef zs(text): return count(text)['z']")
     failure(names, "check(count, case('a', gives={'a': 1}))")
     exec("carry_forward(count=lambda text: {'a': 1})\ncheck(zs, case('a', gives=0))", names)
+
+
+@pytest.mark.parametrize(
+    "wrapping", ["", "import functools\n@functools.cache\n", "@(lambda f: lambda: f())\n"]
+)
+def test_a_function_is_not_blamed_once_its_helper_is_mended(wrapping):
+    names = notebook(f"def helper():\n    while True: pass\n{wrapping}def f(): return helper()")
+    test = "check(f, case(gives=1), cpu_seconds=0.1)"
+    assert "time limit" in failure(names, test)
+    exec("def unrelated(): pass", names)
+    assert "not called again" in failure(names, test)
+    exec(f"def helper(): return 1\n{test}\ndef g(): return f() + 1", names)
+    assert "also fails" not in failure(names, "check(g, case(gives=0))")
+
+
+@pytest.mark.parametrize(
+    "printing", ["print('still going')", "print('.', end='', file=sys.stderr)"]
+)
+def test_a_loop_that_prints_does_not_bury_the_message(printing, capsys):
+    names = notebook(f"import sys\ndef f():\n    while True: {printing}")
+    assert "time limit" in failure(names, "check(f, case(gives=1), cpu_seconds=0.1)")
+    printed = "".join(capsys.readouterr())
+    assert printed.count("\n") < 50 and len(printed) < 5000 and "not shown" in printed
+
+
+def test_a_helper_that_returns_another_container_is_pointed_at():
+    names = notebook("def pair(): return [1, 2]\ndef f(): return {pair(): 0}")
+    exec("check(pair, case(gives=(1, 2)))", names)
+    later = "check(f, case(gives={(1, 2): 0}))"
+    assert "pair, which returns a list where the task has a tuple" in failure(names, later)
+    exec(f"carry_forward(pair=lambda: (1, 2))\n{later}", names)
+
+
+def test_a_right_version_excuses_no_misuse_of_a_right_helper():
+    names = notebook("def double(x): return x + x\ndef f(): return double('2')")
+    exec("carry_forward(double=lambda x: 2 * int(x))\ncheck(double, case(1, gives=2))", names)
+    assert "Look at yours, and at how you call it" in failure(names, "check(f, case(gives=4))")
+
+
+def test_two_tasks_cannot_pass_by_calling_each_other():
+    names = notebook("def f(x): return g(x)\ndef g(x): return x\ncarry_forward(g=lambda x: 1)")
+    failure(names, "check(f, case(0, gives=1))")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return bpe.train('ab', 1) and 1",
+        "try: bpe.train('ab', 1)\n    except Exception: return 1",
+        "import threading; t = threading.Thread(target=lambda: quiet(bpe)); t.start(); t.join()",
+        "import sys; sys.setprofile(None); return bpe.train('ab', 1) and 1",
+    ],
+)
+def test_the_ban_is_the_homeworks_own(body):
+    source = f"""
+from nlpcourse import bpe
+def quiet(bpe):
+    try: bpe.train('ab', 1)
+    except Exception: pass
+def f():
+    {body}
+    return 1"""
+    assert "earns 0" in failure(notebook(source), "check(f, case(gives=1))")
+    exec("ban()\ncheck(f, case(gives=1))", notebook(source))
+
+
+def test_a_homework_can_ban_any_package_and_constants_stay_free():
+    names = notebook("def f():\n    from nlpcourse.ngram import EOS\n    return EOS")
+    exec("check(f, case(gives='</s>'))\nimport statistics\nban('statistics')", names)
+    exec("def g(): return statistics.mean([1])", names)
+    assert "work to statistics" in failure(names, "check(g, case(gives=1))")
 
 
 def test_a_check_cannot_be_empty():

@@ -89,13 +89,12 @@ class Examiner:
         try:
             for statement in program:
                 value = self._execute(statement)
-        except CheckFailed as failure:
-            mistake = failure.mistake.title if failure.mistake else ""
-            return Outcome(0, str(failure), mistake, failure.details)
         except FAILURES as error:
             if isinstance(error, NameError) and error.name in unavailable:
                 return Outcome(0, f"✗ {error.name}\n{guard.describe(unavailable[error.name])}")
-            return Outcome(0, explain(error, cell.source), details=guard.describe(error))
+            mistake = error.mistake if isinstance(error, CheckFailed) else None
+            message, details = explain(error, cell.source)
+            return Outcome(0, message, mistake.title if mistake else "", details)
         is_shown = value is not None and not cell.source.rstrip().endswith(";")
         return credit(repr(value) * is_shown, cell, self._student.notes)
 

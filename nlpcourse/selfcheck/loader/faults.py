@@ -26,7 +26,8 @@ class Raised(NamedTuple):
     kinds: str  # the names of its class and that class's bases
     description: str
     without_data: str
-    in_test: str  # what to tell the student, if a test raised it
+    for_student: str  # if a test raised it
+    for_instructor: str
     line: int  # of a syntax error
     is_exhaustion: bool
 
@@ -40,16 +41,14 @@ class Raised(NamedTuple):
                 error.lineno or 0,
             )
         brief = guard.describe(error, with_data=False)
-        return cls(kinds, description, brief, explain(error, test), line, is_exhaustion(error))
+        return cls(kinds, description, brief, *explain(error, test), line, is_exhaustion(error))
 
     @classmethod
     def read(cls, details: Any) -> "Raised":
         """The student's code could have written this, so nothing about it is taken on trust."""
         *texts, line, exhaustion = details
-        kinds, description, brief, in_test = (
-            str(text)[:2000].encode(errors="replace").decode() for text in texts
-        )
-        return cls(kinds, description, brief, in_test, int(line), bool(exhaustion))
+        fields: list[Any] = [str(text)[:2000].encode(errors="replace").decode() for text in texts]
+        return cls._make([*fields, int(line), bool(exhaustion)])
 
     def is_a(self, *kinds: str) -> bool:
         return not set(kinds).isdisjoint(self.kinds.split())
@@ -68,22 +67,22 @@ class Raised(NamedTuple):
         return error
 
 
-def explain(error: BaseException, test: str) -> str:
-    """Why a test failed. Of a hidden test, it shows no line and no value."""
+def explain(error: BaseException, test: str) -> tuple[str, str]:
+    """Why a test failed: for the student, with no hidden line or value, and for the instructor."""
     if isinstance(error, CheckFailed):
-        return str(error)
-    places = list(traceback.walk_tb(error.__traceback__))
-    if in_hidden_test(places):
-        is_authors = (
-            isinstance(error, AssertionError) and str(error) in test
-        )  # so it holds no value
-        reason = str(error) if is_authors else guard.describe(error, with_data=False)
-        return f"✗ A hidden test failed.\n{reason.removeprefix('It raised AssertionError')}".strip()
-    lines = (
-        frame for frame in traceback.StackSummary.extract(iter(places)) if frame.name == "<module>"
+        return str(error), error.details
+    places, is_assert = (
+        list(traceback.walk_tb(error.__traceback__)),
+        isinstance(error, AssertionError),
     )
-    line = next(
-        (frame.line for frame in lines if frame.line and frame.line in test), "A test failed."
-    )
-    reason = str(error)[:500] if isinstance(error, AssertionError) else guard.describe(error)
-    return f"✗ {line[:300]}\n{reason}".strip()
+    frames = [frame for frame in traceback.StackSummary.extract(iter(places)) if frame.line]
+    lines = [frame.line for frame in frames if frame.name == "<module>" and str(frame.line) in test]
+    reason = str(error)[:500] if is_assert else guard.describe(error)
+    whole = f"✗ {str(lines[0])[:300] if lines else 'A test failed.'}\n{reason}".strip()
+    if not in_hidden_test(places):
+        return whole, whole
+    if not is_assert:
+        reason = guard.describe(error, with_data=False)
+    elif reason not in test:  # then it is not the author's fixed message, and may hold a value
+        reason = ""
+    return f"✗ A hidden test failed.\n{reason}".strip(), whole

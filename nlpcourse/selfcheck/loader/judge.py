@@ -117,7 +117,7 @@ class Judge:
             return Outcome(0, f"✗ The test did not finish.\n{stop}")
         except StudentError as error:
             student.note_failure(test.name, error.raised)
-            return Outcome(0, error.raised.in_test or "✗", details=error.raised.description)
+            return Outcome(0, error.raised.for_student or "✗", "", error.raised.for_instructor)
         except (TypeError, ValueError):  # a reply that the worker never gives
             shown, has_complained, is_fake = "", False, True
         is_fake = is_fake and test.name not in self.wildcards
@@ -132,7 +132,8 @@ class Judge:
     def _note_replaced(self, step: Step, student: Session) -> None:
         mentions = {name for statement in step.statements for name in statement.mentions}
         names = read_by(step.statements) - bound_by(step.statements)
-        for name in student.replaced(names - self.submission.sheet.answers.keys(), mentions):
+        sheet = self.submission.sheet
+        for name in student.replaced(names - sheet.answers.keys(), mentions, sheet.patched):
             text = f"Your code replaces {name}, which the tests use. Give yours another name."
             student.notes.append(Note(f"it replaces {name}, which the tests use", text))
 

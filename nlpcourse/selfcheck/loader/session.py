@@ -69,11 +69,11 @@ class Session:
         self._cell += is_new_cell
         return self._ask(("test", self._cell, cell), self.seconds)
 
-    def replaced(self, names: Collection[str], attributes: Collection[str]) -> list[str]:
+    def replaced(self, *names: Collection[str]) -> list[str]:
+        """See Witness.replaced."""
         with suppress(StudentError, guard.Stopped, TypeError):
-            found = self._ask(("replaced", list(names), list(attributes)))
-            return [str(name)[:100] for name in found][:5]
-        return ["the means to tell"]
+            return [str(name)[:100] for name in self._ask(("replaced", *map(list, names)))][:5]
+        return ["what cannot be told"] * (self._process is not None)
 
     def lookup(self, name: str) -> object:
         is_function, value = self._ask_about(name, ("get", name))

@@ -1,5 +1,6 @@
 """One notebook of a homework: what it gives, what it asks for, and how it is tested."""
 
+import ast
 import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -65,6 +66,12 @@ class Sheet:
     @cached_property
     def tested_names(self) -> set[str]:
         return read_by(each for index in self.tests for each in self.code(index))
+
+    @cached_property
+    def patched(self) -> set[str]:
+        """The attributes that the homework's own code sets, as in `builtins.input = ...`."""
+        nodes = (node for each in self._program(answers=False) for node in ast.walk(each.node))
+        return {n.attr for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store}
 
     @cached_property
     def uses_selfcheck(self) -> bool:

@@ -8,7 +8,7 @@ import ast
 import builtins
 import copy
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
 from operator import is_
@@ -71,8 +71,11 @@ class Witness:
                 inner.args = list(map(_shown, inner.args))
         return ast.fix_missing_locations(node)
 
-    def replaced(self, names: Collection[str], attributes: Collection[str]) -> list[str]:
-        """Those of a test's names that no longer mean what the homework or a library made them."""
+    def replaced(self, names: list[str], attributes: list[str], patched: list[str]) -> list[str]:
+        """Those of a test's names that no longer mean what the homework or a library made them.
+
+        `patched` are the attributes that the homework sets itself.
+        """
         found = [
             name
             for name in names
@@ -84,7 +87,9 @@ class Witness:
                 found += [
                     f"{owner}.{name}"
                     for name, old in originals.items()
-                    if callable(old) and (new := now.get(name, old)) is not old
+                    if callable(old)
+                    and (new := now.get(name, old)) is not old
+                    and name not in patched
                     if name in attributes or self._is_written_here(new)
                 ]
         return sorted(found)

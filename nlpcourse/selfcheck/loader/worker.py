@@ -9,11 +9,14 @@ import ast
 import io
 import os
 import pkgutil
+import shutil
 import sys
 import tempfile
+import threading
 import warnings
 from contextlib import redirect_stderr
 from functools import lru_cache, partial
+from multiprocessing.context import BaseContext
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -58,9 +61,10 @@ class Worker:
         sys.modules["__main__"], sys.argv = self._notebook, ["ipykernel_launcher.py"]
         sys.path.insert(0, "")
         warnings.showwarning = lambda *_, **__: None
-        self._witness = Witness(self._names, settings["is_tested_here"])
         if confinement:
+            _ask_for_less()
             pkgutil.resolve_name(confinement[0])(confinement[1])
+        self._witness = Witness(self._names, settings["is_tested_here"])
 
     def run(self, number: int, cell: str, index: int, is_given: bool, seconds: float) -> list[str]:
         """Run one statement of a cell. Returns the shell commands in it, which were left out."""
@@ -85,8 +89,8 @@ class Worker:
         )
         return repr(value)[:50] * is_shown, bool(errors.getvalue()), self._witness.saw_a_fake
 
-    def replaced(self, names: list[str], attributes: list[str]) -> list[str]:
-        return self._witness.replaced(names, attributes)
+    def replaced(self, *names: list[str]) -> list[str]:
+        return self._witness.replaced(*names)
 
     def get(self, name: str) -> tuple[bool, object]:
         """(whether it is a function, its value if it is not)"""
@@ -136,3 +140,9 @@ class Worker:
         self._replies.write(reply.encode() + b"\n")
         self._replies.flush()
         return self._requests.readline()
+
+
+def _ask_for_less() -> None:
+    """Two everyday jobs ask for rights that they do not need, and that confinement withholds."""
+    BaseContext.Lock = lambda _: threading.Lock()  # type: ignore  # a thread pool: shared memory
+    shutil.copymode = shutil.copystat = lambda *_, **__: None  # a copy: to set modes and times
