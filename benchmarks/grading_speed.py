@@ -42,7 +42,7 @@ def make_class(root: Path, name: str, size: int) -> Course:
         for cell in notebook.cells:
             if cell.metadata.get("nbgrader", {}).get("solution"):
                 cell.source += f"\n# student {number}"
-        hand_in(course, name, {f"student{number}": notebook})
+        hand_in(course, name, {f"student{number}": {name: notebook}})
     return course
 
 
@@ -92,8 +92,8 @@ def loops(scratch: Path, name: str, size: int) -> None:
     for label, hanging in [("none", []), ("the first", functions[:1]), ("every", functions)]:
         course = make_class(scratch / label, name, 0)
         source = "\n".join(f"def {function}(*_):\n    while True: pass" for function in hanging)
-        hand_in(course, name, {"student": answered(homework, source)})
-        print(f"endless loop in {label} function: {ours(course, name, '--jobs=1')[0]:.1f} s")
+        hand_in(course, name, {"student": {name: answered(homework, source)}})
+        print(f"endless loop in {label} function: {ours(course, name)[0]:.1f} s")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from nlpcourse.selfcheck import CheckFailed, guard
 from nlpcourse.selfcheck.jupyter import in_hidden_test
 
-EXHAUSTED = {errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ENFILE, errno.EROFS}
+EXHAUSTED = {errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ENFILE}
 
 
 class MachineFault(BaseException):
