@@ -9,6 +9,7 @@ import click
 
 from autograder.course import Course
 from nlpcourse.commands import PASS_OPTIONS_ON, Commands, serve
+from nlpcourse.selfcheck.loader.launcher import without_collection
 
 AnyPath = click.Path(path_type=Path)
 ExistingPath = click.Path(exists=True, path_type=Path)
@@ -118,7 +119,8 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
     The results folder remembers its submissions and options. Run the command again, with or
     without SUBMISSIONS, to add late work, to regrade, or to take in your marks from Formgrader.
     """
-    from autograder.grading import Options, grade
+    with without_collection():
+        from autograder.grading import Options, grade
 
     said, is_whole = grade(course, name, submissions, out, Options(**options))
     click.echo("\n".join(said))

@@ -16,6 +16,7 @@ from nlpcourse.selfcheck.loader.align import Alignment
 from nlpcourse.selfcheck.loader.examiner import examining, execute, new_notebook
 from nlpcourse.selfcheck.loader.steps import steps
 from nlpcourse.selfcheck.mistakes import answers_to
+from nlpcourse.selfcheck.timer import Stopped
 
 
 def known_mistakes(homework: Homework, bank: Bank) -> bytes:
@@ -62,7 +63,7 @@ def load(homework: Homework, override: str = "") -> dict[str, Any]:
 def _answers(names: dict[str, Any], function: str, probes: list[tuple[Any, ...]]) -> str:
     try:
         return plain.dumps(_rounded(answers_to(partial(guard.call, names[function]), probes)))
-    except guard.Stopped as error:
+    except Stopped as error:
         raise CourseError(f"An answer in the bank makes {function} hang on its probes.") from error
 
 

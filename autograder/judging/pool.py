@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +15,8 @@ from nlpcourse.selfcheck.loader.faults import MachineFault
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+START = "fork" if sys.platform == "linux" else "spawn"  # a fork need not import anything again
+
 _job: Callable[[Any], Any]
 
 
@@ -25,7 +28,7 @@ def run_all(
     while done < len(items):
         batch = items[done : done + 1] if alone else items[done:]
         size = min(processes or cores(), len(batch))
-        pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start, (job,))
+        pool = ProcessPoolExecutor(size, multiprocessing.get_context(START), _start, (job,))
         try:
             futures = [pool.submit(_run, item) for item in batch][::-1]
             while futures:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from nbgrader import api
+from nbgrader import api, dbutil
 from sqlalchemy import insert, select, update
 from sqlalchemy.exc import DatabaseError
 
@@ -29,6 +29,16 @@ class Marks:
     comments: dict[str, str]
     too_high: list[str]  # a sentence on each mark that is over its cell's points
     extension: timedelta
+
+
+def _schema_version() -> str:
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
+
+
+# For a new gradebook, nbgrader asks a second Python for this, which takes seconds to start.
+api.get_alembic_version = _schema_version
 
 
 @contextmanager

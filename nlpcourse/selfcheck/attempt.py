@@ -8,6 +8,7 @@ from nlpcourse.selfcheck import guard, plain
 from nlpcourse.selfcheck.cases import Case
 from nlpcourse.selfcheck.compare import difference, other_container, show
 from nlpcourse.selfcheck.mistakes import Mistake, diagnose
+from nlpcourse.selfcheck.timer import Stopped
 
 WRONG_RESULT = "It returned a wrong result."
 CHANGED_ARGUMENTS = "The result is right, but it changed its arguments. Leave them as they were."
@@ -38,9 +39,9 @@ class Attempt:
             try:
                 got = plain.copy(self.call(arguments))
                 has_changed = plain.dumps(arguments) != before
-            except (Exception, SystemExit, guard.Stopped) as error:
+            except (Exception, SystemExit, Stopped) as error:
                 problem, kind = guard.describe(error), guard.describe(error, with_data=False)
-                has_hung = isinstance(error, guard.Stopped)
+                has_hung = isinstance(error, Stopped)
                 return Failure(self, example, passed, problem, kind, has_hung)
             if complaint := self._complaint(example, got):
                 return Failure(self, example, passed, complaint, WRONG_RESULT)
@@ -85,5 +86,5 @@ class Failure:
     def known_mistake(self) -> Mistake | None:
         try:
             return None if self.has_hung else diagnose(self.attempt.name, self.attempt.call)
-        except (SystemExit, guard.Stopped):
+        except (SystemExit, Stopped):
             return None

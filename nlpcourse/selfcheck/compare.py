@@ -12,6 +12,8 @@ SHOWN_CHARACTERS = 300
 
 def difference(expected: Any, got: Any, tolerance: float = TOLERANCE, at: str = "") -> str | None:
     """The first difference in words, or None. Lists, tuples and arrays count as one kind."""
+    if type(expected) is type(got) is str and expected == got:  # by far the commonest
+        return None
     here = f"result{at}"
     if is_array(expected) and is_array(got) and expected.shape != got.shape:
         return f"{here} has shape {got.shape}, and should have shape {expected.shape}"

@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 MAX_DEPTH = 50
+ATOMS = (str, int, float, type(None))
 NUMERIC_KINDS = "biuf"
 
 
@@ -38,12 +39,12 @@ def is_array(value: object) -> bool:
 
 
 def _tagged(value: Any, depth: int) -> object:
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, ATOMS):
         return value
     if depth == 0:
         raise NotPlain(f"data nested more than {MAX_DEPTH} deep")
-    if isinstance(value, list | deque | range):
-        return [_tagged(item, depth - 1) for item in value]
+    if isinstance(value, (list, deque, range)):
+        return [item if type(item) is str else _tagged(item, depth - 1) for item in value]
     if isinstance(value, tuple):
         return {"tuple": _tagged(list(value), depth)}
     if isinstance(value, dict):

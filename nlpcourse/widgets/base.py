@@ -11,7 +11,7 @@ import traitlets
 
 from nlpcourse import style
 from nlpcourse.errors import CourseError
-from nlpcourse.selfcheck import guard, plain
+from nlpcourse.selfcheck import guard, plain, timer
 
 FOLDER = Path(__file__).parent
 VISIBLE_WHITESPACE = str.maketrans({" ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍"})
@@ -47,7 +47,7 @@ def call_student(function: Callable[..., Any], *arguments: Any) -> Any:
     """The plain result of a reader's own function, or a CourseError that says what went wrong."""
     try:
         return plain.copy(guard.call(function, plain.copy(arguments)))
-    except (Exception, SystemExit, guard.Stopped) as error:
+    except (Exception, SystemExit, timer.Stopped) as error:
         raise CourseError(f"Your function gave no result. {guard.describe(error)}") from error
 
 

@@ -12,11 +12,11 @@ from classroom import REPOSITORY, master_path, needs_confinement
 
 from autograder.sandbox import policy
 from nlpcourse.errors import CourseError
-from nlpcourse.selfcheck import guard
 from nlpcourse.selfcheck.loader.code import statements
 from nlpcourse.selfcheck.loader.launcher import Launcher
 from nlpcourse.selfcheck.loader.session import Session
 from nlpcourse.selfcheck.loader.steps import Step
+from nlpcourse.selfcheck.timer import Stopped
 
 
 def run(source, rules, *arguments):
@@ -133,7 +133,7 @@ def test_the_instructors_variables_do_not_reach_the_student(monkeypatch):
     ],
 )
 def test_other_limits(attempt, message):
-    with pytest.raises(guard.Stopped, match=message):
+    with pytest.raises(Stopped, match=message):
         run(attempt, None)
 
 

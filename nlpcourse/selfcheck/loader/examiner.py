@@ -25,8 +25,9 @@ from nlpcourse.selfcheck.loader.outcome import Note, Outcome, credit
 from nlpcourse.selfcheck.loader.process import Files, blaming_the_machine, copy_files
 from nlpcourse.selfcheck.loader.session import Session, StandIn
 from nlpcourse.selfcheck.loader.sheet import DEMONSTRATION, Sheet
+from nlpcourse.selfcheck.timer import Stopped, timed
 
-FAILURES = (Exception, SystemExit, guard.Stopped)
+FAILURES = (Exception, SystemExit, Stopped)
 
 
 @contextmanager
@@ -127,9 +128,7 @@ class Examiner:
 
     def _execute(self, statement: Statement) -> Any:
         try:
-            return guard.timed(
-                partial(execute, statement, self._notebook), 10 * self._student.seconds
-            )
+            return timed(partial(execute, statement, self._notebook), 10 * self._student.seconds)
         except Exception as error:
             if is_exhaustion(error) or type(error) is MemoryError:
                 raise MachineFault(f"{type(error).__name__}: {error}") from error

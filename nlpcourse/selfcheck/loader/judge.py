@@ -11,7 +11,6 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from nlpcourse._io.notebooks import Cell
-from nlpcourse.selfcheck import guard
 from nlpcourse.selfcheck.cases import SEED_VARIABLE
 from nlpcourse.selfcheck.jupyter import GRADING
 from nlpcourse.selfcheck.loader.align import Alignment
@@ -22,6 +21,7 @@ from nlpcourse.selfcheck.loader.outcome import Note, Outcome, Report, credit
 from nlpcourse.selfcheck.loader.process import Files
 from nlpcourse.selfcheck.loader.session import Session, StudentError
 from nlpcourse.selfcheck.loader.steps import Step, steps
+from nlpcourse.selfcheck.timer import Stopped
 
 Outcomes = dict[int, Outcome]  # by the test's place in the homework
 Run = Callable[[list[Step], bool, list[Note]], Outcomes]
@@ -112,7 +112,7 @@ class Judge:
             return Outcome(test.points)
         try:
             shown, has_complained, is_fake = student.test(step.statements[0].cell)
-        except guard.Stopped as stop:
+        except Stopped as stop:
             student.note_failure(test.name, stop)
             return Outcome(0, f"✗ The test did not finish.\n{stop}")
         except StudentError as error:
@@ -181,6 +181,6 @@ def _own(program: list[Step]) -> Iterator[Statement]:
 def _passes(source: str, student: Session) -> bool:
     try:
         student.test(source, is_new_cell=False)
-    except (StudentError, guard.Stopped):
+    except (StudentError, Stopped):
         return False
     return True

@@ -12,8 +12,8 @@ import subprocess
 import sys
 import tempfile
 import weakref
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import IO
@@ -84,22 +84,33 @@ class Launcher:
         return int(answer)
 
 
-def serve() -> None:
-    from nlpcourse.selfcheck.loader.worker import Worker
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For imports. What they make stays, so a search for garbage only slows starts and forks."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
+
+def serve() -> None:
     folder, (_, fork, *imports) = Path.cwd(), sys.argv
     pipes = [os.dup(0), os.dup(1)]
     for descriptor in (0, 1):  # whatever is printed goes nowhere, and input() finds nothing to read
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    worker = Worker(folder)
-    os.dup2(1, 2)
-    for name in imports:
-        with suppress(BaseException):  # the notebook will meet the same error in its place
-            import_module(name)
+    with without_collection():
+        from nlpcourse.selfcheck.loader.worker import Worker
+
+        worker = Worker(folder)
+        os.dup2(1, 2)
+        for name in imports:
+            with suppress(BaseException):  # the notebook will meet the same error in its place
+                import_module(name)
     if not fork:
         return worker.serve(*pipes)
 
-    gc.freeze()  # or a worker's first collection would copy every page
     grader = socket.socket(fileno=pipes[0])
     with suppress(OSError):
         while pipes := socket.recv_fds(grader, 1, 2)[1]:

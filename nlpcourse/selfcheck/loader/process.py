@@ -17,10 +17,10 @@ import psutil
 from nlpcourse.selfcheck import guard, plain
 from nlpcourse.selfcheck.loader.faults import MachineFault
 from nlpcourse.selfcheck.loader.launcher import Launcher
+from nlpcourse.selfcheck.timer import POLL_SECONDS, Stopped, too_slow
 
 Files = Mapping[Path, Path]  # a name in the notebook's folder: the file to copy there
 
-POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5  # the worker's own timer goes first, and leaves the notebook's state alive
 START_SECONDS = 120.0
 MAX_MEMORY = 2 * 2**30
@@ -48,7 +48,7 @@ def copy_files(files: Files, folder: Path) -> None:
 
 
 class Process:
-    """A request that passes a limit ends the process and raises guard.Stopped."""
+    """A request that passes a limit ends the process and raises Stopped."""
 
     def __init__(self, launcher: Launcher, files: Files, settings: dict[str, object]) -> None:
         self._launcher, self._lock, self._ended = launcher, threading.Lock(), threading.Event()
@@ -66,7 +66,7 @@ class Process:
             status, details = self.ask(
                 ("start", str(self.scratch), launcher.confinement, settings), START_SECONDS
             )
-        except guard.Stopped as stop:
+        except Stopped as stop:
             status, details = "error", stop
         if status != "ok":
             self.close()
@@ -75,7 +75,7 @@ class Process:
     def ask(self, request: object, seconds: float, helpers: guard.Helpers | None = None) -> Any:
         """(status, details). The limit is on CPU time and sleep."""
         line, allowed = plain.dumps(request), self.seconds_used + seconds + GRACE_SECONDS
-        self._too_slow, self._give_up = guard.too_slow(seconds), time.monotonic() + 100 * seconds
+        self._too_slow, self._give_up = too_slow(seconds), time.monotonic() + 100 * seconds
         try:
             while (reply := self._exchange(line, allowed))[0] == "help":
                 line = _help(helpers or {}, reply[1])
@@ -108,15 +108,15 @@ class Process:
         if self._stop:
             raise self._stop
         if len(reply) == MAX_REPLY_BYTES:
-            raise guard.Stopped(f"It returned over {MAX_REPLY_BYTES // 2**20} MB of data.")
+            raise Stopped(f"It returned over {MAX_REPLY_BYTES // 2**20} MB of data.")
         if not reply.endswith(b"\n"):
             if self._has_died() and self.close() in FROM_OUTSIDE:
                 raise MachineFault("The notebook's process was killed from outside.")
-            raise guard.Stopped("It crashed Python, or quit.")
+            raise Stopped("It crashed Python, or quit.")
         try:
             status, details = plain.loads(reply)
         except Exception:  # the student's code can write anything at all to the pipe
-            raise guard.Stopped("It gave a reply that could not be read.") from None
+            raise Stopped("It gave a reply that could not be read.") from None
         return status, details
 
     def _has_died(self) -> bool:
@@ -145,11 +145,11 @@ class Process:
             self.seconds_used += max(worked, slept)
             allowed = self._allowed
             if allowed and self.seconds_used > allowed:
-                self._stop = guard.Stopped(self._too_slow)
+                self._stop = Stopped(self._too_slow)
             elif allowed and time.monotonic() > self._give_up:
                 self._stop = MachineFault("The notebook's process got no time to run.")
             elif worked and (excess := self._excess(family)):
-                self._stop = guard.Stopped(excess)
+                self._stop = Stopped(excess)
             if self._stop:
                 self._kill()
 

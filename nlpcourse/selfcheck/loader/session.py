@@ -14,6 +14,7 @@ from nlpcourse.selfcheck.loader.launcher import Launcher
 from nlpcourse.selfcheck.loader.outcome import Note
 from nlpcourse.selfcheck.loader.process import TOO_MUCH_MEMORY, Files, Process
 from nlpcourse.selfcheck.loader.steps import Step
+from nlpcourse.selfcheck.timer import Stopped, timed
 
 # One endless loop hangs all its callers. After so many hangs of statements, or of calls, the limit
 # on that kind falls to a quarter, which is still far above what right code needs.
@@ -56,7 +57,7 @@ class Session:
                 request = ("run", self._cell, statement.cell, statement.index, is_given)
                 if self._ask(request, self.seconds):
                     self._note(f"{where} is a shell command", statement, "Those are not run.")
-            except guard.Stopped as stop:
+            except Stopped as stop:
                 stopped.add(statement)
                 self._note(f"{where} was stopped", statement, str(stop), is_a_stop=True)
             except StudentError as error:
@@ -71,7 +72,7 @@ class Session:
 
     def replaced(self, *names: Collection[str]) -> list[str]:
         """See Witness.replaced."""
-        with suppress(StudentError, guard.Stopped, TypeError):
+        with suppress(StudentError, Stopped, TypeError):
             return [str(name)[:100] for name in self._ask(("replaced", *map(list, names)))][:5]
         return ["what cannot be told"] * (self._process is not None)
 
@@ -89,9 +90,9 @@ class Session:
         if self._fault:
             raise self._fault
 
-    def note_failure(self, name: str, cause: guard.Stopped | Raised) -> None:
+    def note_failure(self, name: str, cause: Stopped | Raised) -> None:
         """Tell the instructor of a failure that the grader's limits may have caused."""
-        if isinstance(cause, guard.Stopped):
+        if isinstance(cause, Stopped):
             self.notes.append(Note(f"{name} was stopped ({str(cause).partition('. ')[0]})", ""))
         elif cause.is_a("OSError", "ImportError"):
             reason = cause.without_data.splitlines()[0].removeprefix("It raised ")
@@ -100,7 +101,7 @@ class Session:
     def _ask_about(self, name: str, *request: Any) -> Any:
         try:
             return self._ask(*request)
-        except guard.Stopped as stop:
+        except Stopped as stop:
             self.note_failure(name, stop)
             raise
         except StudentError as error:
@@ -123,10 +124,8 @@ class Session:
             if raised and raised.is_a("Stopped", "MemoryError"):
                 if helpers:  # the timer may have cut in between a question and its answer
                     self._end_process()
-                raise guard.Stopped(
-                    raised.description if raised.is_a("Stopped") else TOO_MUCH_MEMORY
-                )
-        except guard.Stopped as stop:
+                raise Stopped(raised.description if raised.is_a("Stopped") else TOO_MUCH_MEMORY)
+        except Stopped as stop:
             self._hangs[kind] = self._hangs.get(kind, 0) + ("time limit" in str(stop))
             raise
         except MachineFault as fault:
@@ -145,7 +144,7 @@ class Session:
             for request in self._finished:
                 try:
                     self._send(request, request[-1])
-                except guard.Stopped as stop:
+                except Stopped as stop:
                     self._finished.remove(request)
                     self.notes.append(Note("a statement was stopped when run again", str(stop)))
                     break
@@ -156,8 +155,8 @@ class Session:
         assert process
         before, ask = process.seconds_used, partial(process.ask, request, seconds, helpers)
         try:
-            return guard.timed(ask, 2 * seconds) if helpers else ask()
-        except guard.Stopped:
+            return timed(ask, 2 * seconds) if helpers else ask()
+        except Stopped:
             self._end_process()
             raise
         finally:
@@ -170,7 +169,7 @@ class Session:
 
     def _require_time_left(self) -> None:
         if self._spent > (most := LIMITS_IN_ALL * self.seconds):
-            raise guard.Stopped(f"The notebook had used its {most:g} s. Nothing more was run.")
+            raise Stopped(f"The notebook had used its {most:g} s. Nothing more was run.")
 
     def _note_error(self, raised: Raised, step: Step, statement: Statement, is_given: bool) -> None:
         if raised.is_a("SyntaxError") and "run_whole" in statement.mentions:
@@ -229,7 +228,7 @@ class StandIn(guard.Remote):
         return result
 
     def uses(self) -> dict[str, object]:
-        with suppress(Exception, guard.Stopped):
+        with suppress(Exception, Stopped):
             return dict.fromkeys(map(str, self._session._ask(("uses", self.__name__))))
         return {}
 
@@ -238,7 +237,7 @@ def _read(details: object) -> Raised:
     try:
         return Raised.read(details)
     except (TypeError, ValueError, OverflowError):
-        raise guard.Stopped("It gave a reply that could not be read.") from None
+        raise Stopped("It gave a reply that could not be read.") from None
 
 
 def _capital(text: str) -> str:

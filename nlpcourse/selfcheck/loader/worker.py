@@ -28,6 +28,7 @@ from nlpcourse.selfcheck.loader.faults import Raised
 from nlpcourse.selfcheck.loader.reach import home_in
 from nlpcourse.selfcheck.loader.shell import Shell
 from nlpcourse.selfcheck.loader.witness import Witness
+from nlpcourse.selfcheck.timer import timed
 
 REMEMBERED_ANSWERS = 4096
 REAL_CHECK = selfcheck.check
@@ -72,7 +73,7 @@ class Worker:
         nodes, self._shell.commands = parsed(cell), []
         with self._witness.given(is_given):
             node = self._witness.watching(nodes[index]) if is_given else nodes[index]
-            value = guard.timed(partial(self._shell.execute, [node], cell), seconds)
+            value = timed(partial(self._shell.execute, [node], cell), seconds)
         if index == len(nodes) - 1 and value is not None:
             self._names["_"] = self._names["Out"][self._shell.execution_count - 1] = value
         return self._shell.commands
@@ -83,7 +84,7 @@ class Worker:
         self._test, self._witness.saw_a_fake = cell, False
         nodes: list[ast.stmt] = list(map(self._witness.watching, parsed(cell)))
         with self._witness.given(True), redirect_stderr(io.StringIO()) as errors:
-            value = guard.timed(partial(self._shell.execute, nodes, cell), seconds)
+            value = timed(partial(self._shell.execute, nodes, cell), seconds)
         is_shown = value is not None and not self._shell.displayhook.semicolon_at_end_of_expression(
             cell
         )
