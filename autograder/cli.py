@@ -1,6 +1,10 @@
 """The `autograder` command. Each subcommand imports what it needs, so that help is quick."""
 
+import os
+import shlex
+import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -127,6 +131,17 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
     sys.exit(0 if is_whole else 1)
 
 
+@main.command()
+@click.argument("folders", nargs=-1, type=ExistingPath)
+@click.pass_obj
+def term(course: Course, folders: tuple[Path, ...]) -> None:
+    """Print the term's table as CSV: one row a student, from these results folders or from all."""
+    from autograder.results.summary import csv_bytes
+    from autograder.results.term import results_folders, term_table
+
+    click.echo(csv_bytes(term_table(folders or results_folders(course.root))), nl=False)
+
+
 @main.command(context_settings=PASS_OPTIONS_ON)
 @click.argument("options", nargs=-1, metavar="[JUPYTERLAB OPTIONS]")
 @click.pass_obj
@@ -172,15 +187,22 @@ def _require_publishing() -> None:
 @click.pass_obj
 def demo(course: Course, folder: Path, unconfined: bool) -> None:
     """Make a sample class in a new folder, and grade it."""
-    from autograder.authoring.sample import make_sample
+    from autograder.authoring.sample import make_sample, mark_and_resubmit
     from autograder.grading import Options, grade
 
     sample, name, submissions, roster = make_sample(course, folder.resolve())
-    click.echo(f"Made a sample course in {folder}. This now runs there:")
-    click.echo(
-        f"  autograder grade {name} {submissions.name} --out grades "
-        f"--roster {roster.name} --late-penalty 10"
-    )
-    options = Options(roster=roster, late_penalty=10, unconfined=unconfined)
-    click.echo("\n".join(grade(sample, name, submissions, sample.root / "grades", options)[0]))
-    click.echo(f"Start with {folder / 'grades' / 'report.html'}")
+    options, out = Options(late_penalty=10, unconfined=unconfined), sample.root / "grades"
+    grade(sample, name, submissions, out, options)
+    options = replace(options, roster=roster)
+    said, _ = grade(sample, name, mark_and_resubmit(sample, name), out, options)
+    click.echo(f"Made a sample class in {folder}, and graded its Canvas download:\n")
+    click.echo("\n".join(said))
+    # The same Python, since `autograder` is on PATH only where the environment is active.
+    quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    command = quoted([sys.executable, "-m", "autograder"])
+    click.echo(f"\nOpen {out / 'report.html'}. Then go on as you would with a real class:\n")
+    click.echo(f"  cd {quoted([str(sample.root)])}")
+    click.echo(f"  {command} mark")
+    click.echo(f"  {command} grade {name} --out grades{' --unconfined' * unconfined}")
+    click.echo("\nMark some answers, and stop with Ctrl+C. The last command then brings your marks")
+    click.echo("into grades/upload.csv and grades/feedback.zip, the two files that Canvas takes.")

@@ -3,9 +3,10 @@
 import difflib
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -17,18 +18,18 @@ from autograder.course import SEED_FILE, SEED_REMEDY, Course
 from autograder.judging.baseline import blank_notes, solution_notes
 from autograder.judging.grader import Grader, Judged, Work
 from autograder.judging.pool import run_all
-from autograder.lms.collect import Collector
-from autograder.lms.lateness import days_late, parse_due
-from autograder.lms.recognise import Recogniser
-from autograder.lms.roster import Roster
+from autograder.lms.handing_back import roster_of
+from autograder.lms.lateness import days_begun, delay_of, parse_due
+from autograder.lms.names import is_anonymous
 from autograder.results import gradebook
 from autograder.results.entries import Entries, refusal
+from autograder.results.intake import take_in
 from autograder.results.pages import write_feedback
 from autograder.results.records import Records
 from autograder.results.standing import Standing
-from autograder.results.summary import write_reports
+from autograder.results.summary import Reports
 from autograder.sandbox.policy import make_policy
-from autograder.submission import Submission
+from autograder.submission import Person, Submission
 from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 from nlpcourse._io.tables import read_rows
@@ -86,14 +87,14 @@ class Batch:
             settings.late_penalty = options.late_penalty
         has_roster = options.roster or settings.roster
         self.roster = (
-            Roster(settings.roster, self.homework.name, settings.column) if has_roster else None
+            roster_of(settings.roster, self.homework.name, settings.column) if has_roster else None
         )
         self.book.enter_homework()
         settings.assignment = self.book.assignment
         self.due = datetime.fromisoformat(settings.due) if settings.due else self.book.due
 
     def run(self, source: Path | None) -> tuple[list[str], bool]:
-        ledger = self._take_in(source) if source else None
+        ledger = take_in(source, self.entries, bool(self.options.roster)) if source else None
         submissions = list(filter(None, map(self.records.submission, self.records.students())))
         if not submissions:
             raise CourseError(
@@ -104,18 +105,21 @@ class Batch:
         if self.roster:
             self.roster.match(submissions)
             if self.options.roster and not self.roster.has_matches:
-                raise CourseError(f"No student matches {self.options.roster}, so it was not used.")
+                reasons = [f" {who} {why[0]}." for who, why in self.roster.problems.items()]
+                raise CourseError(
+                    f"No student matches {self.options.roster}, so it was not used.{reasons[0]}"
+                )
+        self.delays = {each.student: self._delay(each) for each in submissions}
+        self.names = Counter(each.name for each in submissions)
         self.records.save_settings(self.settings)
 
         with closing(self._standings(submissions)) as each:
             standings = list(
                 tqdm(each, "Grading", len(submissions), unit=" students", disable=None)
             )
-        notes = self.settings.notes + self._unknown_lateness(submissions)
-        said = write_reports(
-            self.homework, self.records, self.settings, standings, self.roster, ledger, notes
-        )
-        return said, not any(standing.is_our_fault for standing in standings)
+        notes = self.settings.notes + self._unknown_lateness()
+        reports = Reports(self.homework, self.records, self.settings, standings, self.roster)
+        return reports.write(ledger, notes), not any(each.is_our_fault for each in standings)
 
     def _require_our_seed(self) -> None:
         digest = hashlib.sha256(self.grader.seed.encode()).hexdigest()[:16]
@@ -125,28 +129,6 @@ class Batch:
                 f"{self.records.out} was graded with another {SEED_FILE}. {SEED_REMEDY}"
             )
         self.settings.seed = digest
-
-    def _take_in(self, source: Path) -> dict[str, tuple[str, str]]:
-        collector = Collector(Recogniser.in_course(self.entries.course, self.homework))
-        known = {student.casefold(): student for student in self.records.students()}
-        for submission, contents in collector.collect(source, leave_out=self.records.out):
-            submission.student = known.get(submission.student.casefold(), submission.student)
-            self._require_current_worksheet(submission)
-            if not self.records.take(submission, contents):
-                collector.set_aside(submission, submission.problem or "a later one is here")
-        return {
-            file: (known.get(who.casefold(), who), what)
-            for file, (who, what) in collector.ledger.items()
-        }
-
-    def _require_current_worksheet(self, new: Submission) -> None:
-        if new.lms == "moodle" and self.settings.late_penalty and not self.options.roster:
-            stored = self.records.submission(new.student)
-            if not (stored and stored.digest == new.digest):
-                raise CourseError(
-                    "Only Moodle's grading worksheet says how late this work is. "
-                    "Download it again, and pass it with --roster."
-                )
 
     def _standings(self, submissions: list[Submission]) -> Generator[Standing, None, None]:
         """The solution and the blank go first, so that faulty tests give nobody a grade."""
@@ -168,6 +150,8 @@ class Batch:
         for submission in submissions:
             result = next(results) if submission.student in waiting else None
             verdict, standing = None, Standing(submission, submission.problem)
+            listed = self.roster.people(submission.student) if self.roster else []
+            standing.people = listed or submission.people
             if isinstance(result, BaseException):
                 standing.is_our_fault = not isinstance(result, CourseError)
                 again = " Run the command again." * standing.is_our_fault
@@ -195,38 +179,51 @@ class Batch:
         else:
             verdict = self.records.verdict(student) or Verdict()
             notebooks = json.loads(stored.read_bytes())
-        details = self.roster.details(student) if self.roster else {}
-        entry = self.entries.enter(submission, verdict, notebooks, details)
-        if judged:  # only now, so that whoever has a verdict is in the gradebook
+        people = standing.people
+        person = people[0] if len(people) == 1 else Person(student)
+        person = replace(person, keys=person.keys + submission.people[0].keys * (len(people) == 1))
+        is_named = self.names[submission.name] == 1 and not is_anonymous(submission)
+        goes_by_name = submission.lms == "moodle" and is_named
+        entry = verdict.entry
+        standing.owner = owner = self.entries.enter(
+            submission, person, verdict, notebooks, goes_by_name=goes_by_name
+        )
+        if judged:
             write_whole(stored, json.dumps(notebooks).encode())
+        if judged or verdict.entry != entry:  # only now, so that a verdict is in the gradebook
             self.records.save_verdict(student, verdict)
 
-        standing.marks = marks = self.book.marks(entry)
+        standing.marks = marks = self.book.marks(owner)
         standing.mistakes = verdict.mistakes
+        standing.is_blank = not (verdict.total or any(verdict.answers.values()))
         is_misnamed = not submission.file.endswith(".ipynb")
         standing.repairs = verdict.repairs + ["not named .ipynb"] * is_misnamed
         standing.flags = verdict.flags + marks.too_high
-        if entry != student:
-            standing.flags.append(f"another results folder has this name, so here it is {entry}")
+        if owner.startswith(f"{student} ("):
+            standing.flags.append(f"the gradebook has a namesake, so there this is {owner}")
         if student in self.settings.extensions:
             marks.extension = timedelta(days=self.settings.extensions[student])
-        status = self.roster.status(student) if self.roster else ""
-        standing.days_late = days_late(submission, self.due, status, marks.extension)
+        standing.days_late = days_begun((self.delays[student] or timedelta()) - marks.extension)
         share = standing.days_late * (self.settings.late_penalty or 0) / 100
         standing.penalty = min(share, 1) * self.homework.points
-        self.book.set_penalty(entry, standing.penalty)
+        self.book.set_penalty(owner, standing.penalty)
         return verdict
 
-    def _unknown_lateness(self, submissions: list[Submission]) -> list[str]:
-        def is_known(each: Submission) -> bool:
-            by_moodle = self.roster and self.roster.status(each.student)
-            return bool((each.timestamp and self.due) or each.lms == "canvas" or by_moodle)
+    def _delay(self, submission: Submission) -> timedelta | None:
+        delay = delay_of(submission, self.due)
+        try:
+            return self.roster.delay(submission.student) if delay is None and self.roster else delay
+        except CourseError:
+            if self.settings.late_penalty:
+                raise
+            return None
 
-        unknown = sum(not is_known(each) for each in submissions)
+    def _unknown_lateness(self) -> list[str]:
+        unknown = list(self.delays.values()).count(None)
         if unknown and (self.settings.late_penalty or self.settings.due):
             return [
                 f"Lateness is unknown for {unknown}, so they count as on time. It needs --due with "
-                "timestamp.txt, a Canvas zip, or Moodle's grading worksheet as --roster."
+                "timestamp.txt or a Gradescope export, a Canvas zip, or Moodle's worksheet."
             ]
         return []
 

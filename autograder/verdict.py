@@ -13,6 +13,7 @@ class Verdict:
     notes: list[str] = field(default_factory=list)  # for the student
     answers: dict[str, str] = field(default_factory=dict)  # what they wrote for each answer cell
     flags: list[str] = field(default_factory=list)  # what could not be run, or was guessed
+    entry: str = ""  # the id of the submission in the gradebook
 
     @property
     def total(self) -> float:

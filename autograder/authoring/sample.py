@@ -3,12 +3,14 @@
 import csv
 import random
 import re
+import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbgrader.api import Gradebook
 
 from autograder.authoring.new import scaffold
 from autograder.authoring.release import notebook_bytes, release
@@ -43,6 +45,23 @@ def make_sample(source: Course, folder: Path) -> tuple[Course, str, Path, Path]:
     return course, name, folder / "submissions.zip", folder / "canvas-gradebook.csv"
 
 
+def mark_and_resubmit(course: Course, name: str) -> Path:
+    """Mark one student's written answer, and return a second download in which it has changed."""
+    homework, student = course.homework(name), "resubmitter_101"
+    notebook, sheet = answered(homework), homework.sheets[0]
+    with Gradebook(course.database_url) as book:
+        for cell, ours in zip(notebook.cells, sheet.master.cells):
+            if ours.is_answer and ours.is_marked_by_hand:
+                mark = book.find_grade(ours.name, sheet.name, name, student)
+                mark.manual_score, mark.needs_manual_grade = ours.points / 2, False
+                cell.source += f"\n\n{'# ' * ours.is_code}This was added after the marking."
+        book.db.commit()
+    path = Path(shutil.copy(course.root / "submissions.zip", course.root / "later.zip"))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr(f"{student}_6000_{name}-1.ipynb", notebook_bytes(notebook))
+    return path
+
+
 def answered(homework: Homework, override: str = "") -> Any:
     notebook = solved(homework, override)
     for cell, ours in zip(notebook.cells, homework.sheets[0].master.cells):
@@ -53,7 +72,12 @@ def answered(homework: Homework, override: str = "") -> Any:
 
 def _hand_ins(course: Course, homework: Homework) -> Iterator[tuple[str, bytes]]:
     bank, tidy = read_bank(course.bank(homework.name)), notebook_bytes(answered(homework))
-    yield from [("fullmarks", tidy), ("late", tidy), ("cutshort", tidy[:500])]
+    yield from [
+        ("resubmitter", tidy),
+        ("fullmarks", tidy),
+        ("late", tidy),
+        ("cutshort", tidy[:500]),
+    ]
     yield "blank", notebook_bytes(homework.student_copy())
 
     jumbled = answered(homework)

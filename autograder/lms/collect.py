@@ -13,7 +13,16 @@ from nbgrader.utils import parse_utc
 
 from autograder.homework import Homework
 from autograder.lms.files import File, listing, unzipped
-from autograder.lms.names import Owner, copy_number, is_clutter, may_be_notebook, own_name, owner_of
+from autograder.lms.gradescope_export import METADATA, exported_owners
+from autograder.lms.names import (
+    MOODLE,
+    Owner,
+    copy_number,
+    is_clutter,
+    may_be_notebook,
+    own_name,
+    owners_of,
+)
 from autograder.lms.recognise import WRONG_HOMEWORK, Recogniser
 from autograder.submission import Submission
 from nlpcourse._io.notebooks import MAX_BYTES, parse_notebook
@@ -65,41 +74,50 @@ class Collector:
     def _group(self, files: list[File], is_zip: bool) -> dict[str, list[tuple[Owner, File]]]:
         wanted = [file for file in files if not is_clutter(file.parts)]
         skip = 1 if self._is_wrapped(wanted, is_zip) else 0
+        inside = {file.parts[skip:]: file for file in wanted}
+        owners = exported_owners(inside) or owners_of(inside)
         by_student = defaultdict(list)
         for file in files:
             parts = file.parts[skip:]
-            owner = None if is_clutter(file.parts) else owner_of(parts)
-            if owner is None:
+            if is_clutter(file.parts) or not (owner := owners.get(parts)):
                 self.ledger[str(file)] = ("", "ignored: not a student's work")
-            elif len(parts) > 2 and parts[1] in self.recogniser.others:  # STUDENT/HOMEWORK/FILE
+            elif len(parts) > 2 and parts[1] in self.recogniser.others and not owner.lms:
                 self.ledger[str(file)] = (owner.student, f"ignored: belongs to {parts[1]}")
             else:
-                by_student[owner.student.casefold()].append((owner, file))
+                # A download can have one student under two names.
+                by_student[owner.lms_id or f"/{owner.student.casefold()}"].append((owner, file))
         return by_student
 
     def _is_wrapped(self, files: list[File], is_zip: bool) -> bool:
         """Whether all lies in one folder that holds the class, and is not one student's own."""
         if len({file.parts[0] for file in files}) != 1 or min(len(f.parts) for f in files) < 2:
             return False
-        inside = list(filter(None, (owner_of(file.parts[1:]) for file in files)))
-        if any(owner.lms for owner in inside):
+        inside = owners_of([file.parts[1:] for file in files]).values()
+        [outside] = owners_of([files[0].parts]).values()
+        if MOODLE.match(files[0].parts[0]):
+            return False
+        if any(owner.lms for owner in inside) or any(f.parts[1:] == (METADATA,) for f in files):
             return True
-        outside, students = owner_of(files[0].parts), {owner.student for owner in inside}
-        if (outside and outside.lms) or self.homework.name in students:
+        students = {owner.student for owner in inside}
+        if (
+            outside.lms
+            or self.homework.name in students
+            or students <= set(self.homework.notebooks)
+        ):
             return False
         is_nbgraders = any(file.parts[2:3] == (self.homework.name,) for file in files)
         return is_nbgraders or (len(students) > 1 and is_zip)
 
-    def set_aside(self, submission: Submission, reason: str) -> None:
+    def set_aside(self, name: str, reason: str) -> None:
         """For a submission that was collected, and then did not count."""
         for file, (student, outcome) in self.ledger.items():
-            if student.casefold() == submission.student.casefold() and not outcome:
+            if student == name and not outcome:
                 self.ledger[file] = (student, f"not graded: {reason}")
 
     def _choose(self, owned: list[tuple[Owner, File]]) -> tuple[Submission, Contents]:
         """The latest file for each notebook. Failing any, the latest file and its fault."""
         student = owned[0][0].student
-        stamps = {file.parts[:-1]: file for _, file in owned if file.parts[-1] == TIMESTAMP}
+        stamps = {file.parts[:-1]: file for owner, file in owned if _is_stamp(owner, file)}
         best: dict[str, Candidate] = {}
         tried: list[Submission] = []
         others: list[tuple[Owner, File]] = []
@@ -125,7 +143,7 @@ class Collector:
         if not best:
             owner, file = owned[0]
             problem = f"No notebook was handed in, only {file.parts[-1]}."
-            return Submission(student, str(file), owner.lms, owner.lms_id, problem=problem), {}
+            return _submission(owner, file, problem), {}
         chosen = [each for name, each in sorted(best.items()) if name] or [best[""]]
         latest = max(chosen, key=attrgetter("rank"))
         whole = _joined([each.submission for each in chosen], latest.submission)
@@ -144,9 +162,9 @@ class Collector:
         """The student's own modules and data, which the notebook finds in its folder."""
         folder, contents = notebook.parts[:-1], Contents()
         given = set(self.homework.data_files)
-        for _, file in sorted(others, key=lambda each: each[0].upload):
+        for owner, file in sorted(others, key=lambda each: each[0].upload):
             is_inside = file.parts[:-1][: len(folder)] == folder
-            name = own_name(file.parts[len(folder) :]) if is_inside else None
+            name = own_name(owner, file.parts[len(folder) :]) if is_inside else None
             if whole.problem or not name or name in given:
                 continue
             taken = given | set(map(Path, whole.files))
@@ -179,10 +197,7 @@ class Collector:
                 yield from ((owner, each, "") for each in inside)
 
     def _examine(self, owner: Owner, file: File, problem: str) -> Candidate:
-        submission = Submission(owner.student, str(file), owner.lms, owner.lms_id, problem=problem)
-        submission.is_marked_late, submission.upload = owner.is_late, owner.upload
-        submission.copy = copy_number(file.parts[-1])
-        content = b""
+        submission, content = _submission(owner, file, problem), b""
         try:
             content = file.read()
             submission.digest = _digest(content)
@@ -193,6 +208,21 @@ class Collector:
         except CourseError as error:
             submission.problem = problem or str(error)
         return Candidate(file, submission, content)
+
+
+def _submission(owner: Owner, file: File, problem: str) -> Submission:
+    return Submission(
+        owner.student,
+        str(file),
+        owner.lms,
+        owner.lms_id,
+        problem,
+        timestamp=owner.timestamp,
+        is_marked_late=owner.is_late,
+        upload=owner.upload,
+        copy=copy_number(file.parts[-1]),
+        submitters=list(owner.submitters),
+    )
 
 
 def _joined(parts: list[Submission], latest: Submission) -> Submission:
@@ -209,6 +239,11 @@ def _joined(parts: list[Submission], latest: Submission) -> Submission:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _is_stamp(owner: Owner, file: File) -> bool:
+    """In an LMS's download, a file of this name can only be the student's own word."""
+    return file.parts[-1] == TIMESTAMP and not owner.lms
 
 
 def _add_timestamp(submission: Submission, file: File, stamps: dict[tuple[str, ...], File]) -> None:

@@ -12,12 +12,13 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from nbgrader import api, dbutil
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, false, func, insert, or_, select, update
 from sqlalchemy.exc import DatabaseError
 
 from autograder.course import Course
 from autograder.homework import Homework
 from autograder.results.gradebook_cells import GradedNotebook, enter_homework
+from autograder.submission import Person
 from nlpcourse.errors import CourseError
 
 
@@ -68,25 +69,52 @@ class Gradebook:
                     self._add_missing_rows(notebook, copy)
         self._db.commit()
 
-    def students(self) -> set[str]:
-        query = select(api.SubmittedAssignment.student_id).filter_by(assignment_id=self.assignment)
-        return set(self._db.scalars(query))
+    def has(self, student: str) -> bool:
+        return self._handed_in(student) is not None
+
+    def entry(self, student: str) -> str:
+        return getattr(self._handed_in(student), "id", "")
+
+    def owner(self, entry: str) -> str:
+        return self._db.scalar(select(api.SubmittedAssignment.student_id).filter_by(id=entry)) or ""
 
     def timestamp(self, student: str) -> datetime | None:
         return getattr(self._handed_in(student), "timestamp", None)
 
-    def record(
-        self,
-        student: str,
-        timestamp: datetime | None,
-        scores: dict[str, float | None],
-        has_changed: bool,
-        details: dict[str, str],
-    ) -> None:
-        """If the notebook has changed since a person marked it, their marks ask for a new look."""
-        self._ensure(api.Student, details, id=student)
+    def students_with(self, person: Person) -> list[str]:
+        """Those with this person's Canvas id or email."""
+        keys = {api.Student.lms_user_id: "canvas", func.lower(api.Student.email): "email"}
+        same = [column == person.key(kind) for column, kind in keys.items() if person.key(kind)]
+        query = select(api.Student.id).where(or_(false(), *same)).order_by(api.Student.id)
+        return list(self._db.scalars(query))
+
+    def students_called(self, name: str) -> list[str]:
+        """Those who are this name and an LMS's number."""
+        query = select(api.Student.id).where(api.Student.id.startswith(f"{name}_", autoescape=True))
+        return [each for each in self._db.scalars(query) if each[len(name) + 1 :].isdigit()]
+
+    def is_another(self, student: str, person: Person) -> bool:
+        """Whether other homeworks know this student by an email that is not this person's."""
+        row = self._db.execute(select(api.Student.__table__).filter_by(id=student)).first()
+        if not (row and row.email and person.key("email")) or student in self.students_with(person):
+            return False
+        work = select(api.SubmittedAssignment.assignment_id).filter_by(student_id=student)
+        return bool(set(self._db.scalars(work)) - {self.assignment})
+
+    def assign(self, student: str, person: Person, before: str, timestamp: datetime | None) -> str:
+        """Give the student an entry, or the one that was under `before`. Returns its id."""
+        facts = {"first_name": person.first_name, "last_name": person.last_name}
+        facts |= {"email": person.key("email"), "lms_user_id": person.key("canvas")}
+        self._ensure(api.Student, {name: fact for name, fact in facts.items() if fact}, id=student)
+        if before and before != student:
+            self._ensure(api.SubmittedAssignment, {"student_id": student}, id=self.entry(before))
+            if not self._db.scalar(select(api.SubmittedAssignment.id).filter_by(student_id=before)):
+                self._db.execute(delete(api.Student.__table__).filter_by(id=before))
         owner = {"assignment_id": self.assignment, "student_id": student}
-        self._ensure(api.SubmittedAssignment, {"timestamp": timestamp}, **owner)
+        return self._ensure(api.SubmittedAssignment, {"timestamp": timestamp}, **owner)
+
+    def record(self, student: str, scores: dict[str, float | None], has_changed: bool) -> None:
+        """If the notebook has changed since a person marked it, their marks ask for a new look."""
         changes = []
         for notebook, copy in self._copies(student):
             self._add_missing_rows(notebook, copy)
@@ -136,7 +164,7 @@ class Gradebook:
         return self._db.execute(query.filter_by(assignment_id=self.assignment)).first()
 
     def _copies(self, student: str) -> Iterator[tuple[GradedNotebook, str]]:
-        handed_in = self._handed_in(student).id
+        handed_in = self.entry(student)
         for notebook in self._notebooks:
             identity = {"notebook_id": notebook.id, "assignment_id": handed_in}
             yield notebook, self._ensure(api.SubmittedNotebook, {}, **identity)

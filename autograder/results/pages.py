@@ -1,7 +1,7 @@
 """The feedback page for each student, and the class report. Both are self-contained HTML."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import jinja2
 
 from autograder.homework import Homework
 from autograder.results.standing import Standing
+from autograder.submission import Person
 from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 
@@ -23,8 +24,17 @@ def write_feedback(
 
 
 def write_class_report(
-    out: Path, homework: Homework, standings: list[Standing], notes: list[str]
+    out: Path,
+    homework: Homework,
+    standings: list[Standing],
+    notes: list[str],
+    concerned: list[Standing],
+    absent: list[tuple[Person, str]],
 ) -> None:
+    mistakes = defaultdict(list)
+    for each in standings:
+        for name in each.mistakes:
+            mistakes[name].append(each.student)
     scores = [each.score for each in standings if each.score is not None]
     bands = Counter(min(int(BANDS * score / (homework.points or 1)), BANDS - 1) for score in scores)
     tasks = []
@@ -41,7 +51,10 @@ def write_class_report(
         median=statistics.median(scores or [0]),
         bands=[bands[band] for band in range(BANDS)],
         tasks=tasks,
-        mistakes=Counter(name for each in standings for name in each.mistakes).most_common(),
+        mistakes=sorted(mistakes.items(), key=lambda item: -len(item[1])),
+        unmarked=sum(bool(each.marks and each.marks.to_mark) for each in standings),
+        concerned=concerned,
+        absent=absent,
         notes=notes,
     )
 

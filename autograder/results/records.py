@@ -4,6 +4,7 @@ Each student has a folder there with every file they handed in, the facts of the
 counts, and its verdict. Every file is written whole, so a run can be killed at any moment.
 """
 
+import hashlib
 import json
 import uuid
 from dataclasses import asdict, dataclass, field, replace
@@ -33,10 +34,16 @@ class Settings:
     due: str = ""  # in UTC
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     assignment: str = ""  # the homework's id in the gradebook that holds these students' marks
-    entries: dict[str, str] = field(default_factory=dict)  # student: another name in the gradebook
     seed: str = ""  # a digest of the term's
     tried: str = ""  # the conditions under which the solution and the blank were last tried
     notes: list[str] = field(default_factory=list)  # what that showed
+    uploaded_from: str = ""  # a digest of the roster from which upload.csv was last made
+    stamps: dict[str, list[str]] = field(default_factory=dict)  # student: content, Moodle's time
+    people: list[dict[str, Any]] = field(default_factory=list)  # their scores, for the term's table
+
+    @property
+    def roster_digest(self) -> str:
+        return hashlib.sha256(repr(self.roster).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,8 @@ class Records:
 
     def settings(self) -> Settings:
         settings = _load(self.out / "settings.json", Settings) or Settings(self.homework)
+        if not settings.people and "upload.csv" in settings.written:  # format 1
+            settings.uploaded_from = settings.roster_digest
         if settings.homework != self.homework:
             raise CourseError(f"{self.out} holds results of {settings.homework}. Choose another.")
         return settings
@@ -72,12 +81,22 @@ class Records:
             _save(self.folder / new.student / "submission.json", counts)
         return is_taken
 
+    def rename(self, student: str, name: str, settings: Settings) -> None:
+        for kept in (settings.extensions, settings.exported, settings.stamps):
+            if student in kept:
+                kept[name] = kept[student]  # type: ignore[assignment]
+        self.save_settings(settings)
+        (self.folder / student).rename(self.folder / name)
+        (self.out / "feedback" / f"{student}.html").unlink(missing_ok=True)
+
     def students(self) -> list[str]:
         found = self.folder.glob("*/submission.json")
         return sorted((path.parent.name for path in found), key=str.casefold)
 
     def submission(self, student: str) -> Submission | None:
         found = _load(self.folder / student / "submission.json", Submission)
+        if found:
+            found.student = student  # the folder may have been renamed
         if found and not (found.problem or found.notebooks):  # format 1
             stored = (path.stem for path in (self.folder / student).glob("*.ipynb"))
             found.notebooks = {self.homework: found.digest}
@@ -109,6 +128,12 @@ class Records:
 
     def marked_up(self, student: str) -> Path:
         return self.folder / student / "for-formgrader.json"
+
+
+def settings_in(out: Path) -> Settings:
+    if not (settings := _load(out / "settings.json", Settings)):
+        raise CourseError(f"{out} is not a results folder.")
+    return settings
 
 
 def _following(earlier: Submission, new: Submission) -> Submission:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from autograder.homework import Task
 from autograder.results.gradebook import Marks
-from autograder.submission import Submission
+from autograder.submission import Person, Submission
 
 NOT_GRADED = "not graded"  # through no fault of the submission, so a later run tries again
 
@@ -20,6 +20,11 @@ class Standing:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)  # several, for a group
+    owner: str = ""  # in the gradebook
+    is_blank: bool = False
+    is_held: bool = False  # kept out of the upload until a remark is dealt with
+    remarks: list[str] = field(default_factory=list)  # from the roster
 
     @property
     def student(self) -> str:
@@ -51,8 +56,14 @@ class Standing:
 
     @property
     def concerns(self) -> list[str]:
-        """All that was not simply run as it came."""
-        return [self.outcome] * (self.kind != "graded") + self.submission.remarks
+        """Why the instructor should look at this student."""
+        return [self.outcome] * (self.kind != "graded") + self._remarks
+
+    @property
+    def _remarks(self) -> list[str]:
+        is_stale = self.marks and self.marks.adjusted & set(self.marks.to_mark)
+        found = ["handed in a blank"] * self.is_blank + self.submission.remarks + self.remarks
+        return found + ["handed in again after you marked it"] * bool(is_stale)
 
     @property
     def lateness(self) -> str:
@@ -64,5 +75,5 @@ class Standing:
     def status(self) -> str:
         waiting = self.marks.to_mark if self.marks else []
         to_mark = f"to mark: {', '.join(waiting)}" if waiting else ""
-        parts = [self.outcome, self.lateness, *self.submission.remarks, to_mark]
+        parts = [self.outcome, self.lateness, *self._remarks, to_mark]
         return "; ".join(filter(None, parts))

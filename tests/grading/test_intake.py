@@ -43,6 +43,15 @@ def collect(source):
             ["Ä B_7_assignsubmission_file/x.ipynb", "C_8_assignsubmission_file_x.ipynb"],
             ["Ä B_7", "C_8"],
         ),
+        (["team1_LATE_102_9002_bpe.ipynb", "team2_103_9003_bpe.ipynb"], ["team1_102", "team2_103"]),
+        (["team_1_102_9002_bpe.ipynb", "team_2_103_9003_bpe.ipynb"], ["team_1_102", "team_2_103"]),
+        (["a_101_9001_bpe.ipynb", "b_102_9002_20270104_bpe.ipynb"], ["a_101", "b_102"]),
+        (["LATE_102_9002_bpe.ipynb", "103_9003_bpe.ipynb"], ["anonymous_102", "anonymous_103"]),
+        (["LATE_anon_aB3x9_9002_bpe.ipynb"], ["anonymous_anon_aB3x9"]),
+        (["late_102_9002_bpe.ipynb"], ["late_102"]),
+        (["a_2027_01_bpe.ipynb", "b_2027_01_bpe.ipynb"], ["a_2027_01_bpe", "b_2027_01_bpe"]),
+        (["a_2027_01_bpe.ipynb", "b.ipynb", "c.ipynb"], ["a_2027_01_bpe", "b", "c"]),
+        (["Default group_assignsubmission_file/bpe.ipynb"], ["Default group"]),
         (["s_2027.ipynb", "first_last.ipynb"], ["s_2027", "first_last"]),
     ],
 )
@@ -72,6 +81,28 @@ def test_a_student_who_hands_in_a_zip(tmp_path):
     found = collect(tmp_path)
     assert (found["a_1"].file, found["a_1"].problem) == ("a_1_2_work.zip/bpe/bpe.ipynb", "")
     assert "not a readable zip" in found["b_3"].problem
+
+
+@pytest.mark.parametrize(
+    ("notebook", "helper"),
+    [
+        ("a_1_2_bpe.ipynb", "a_1_3_helper-1.py"),
+        ("A_7_assignsubmission_file_bpe.ipynb", "A_7_assignsubmission_file_helper.py"),
+        ("A_7_assignsubmission_file/bpe.ipynb", "A_7_assignsubmission_file/helper.py"),
+        ("a/work/bpe.ipynb", "a/work/helper.py"),
+    ],
+)
+def test_a_module_that_is_handed_in_gets_its_own_name_back(tmp_path, notebook, helper):
+    save(tmp_path / notebook, NOTEBOOK)
+    save(tmp_path / helper, b"")
+    [submission] = collect(tmp_path).values()
+    assert list(submission.files) == ["helper.py"]
+
+
+def test_a_student_cannot_date_their_own_work_in_an_lms(tmp_path):
+    save(tmp_path / "A_7_assignsubmission_file/bpe.ipynb", NOTEBOOK)
+    save(tmp_path / "A_7_assignsubmission_file/timestamp.txt", b"2000-01-01 00:00:00 UTC")
+    assert collect(tmp_path)["A_7"].timestamp == ""
 
 
 def test_a_readable_notebook_beats_a_later_broken_one_and_both_are_reported(tmp_path):

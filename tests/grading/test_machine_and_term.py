@@ -162,7 +162,7 @@ def test_two_sections_keep_their_own_due_dates_and_namesakes(course):
     grade(course, "hw", "a", "--due", "2027-03-01 12:00+00:00", "--late-penalty", 10, out="A")
     mark(course, "alex", 4)
     grade(course, "hw", "b", "--due", "2027-03-05 12:00+00:00", "--late-penalty", 10, out="B")
-    assert "here it is alex (2)" in attention(course, "B")
+    assert "there this is alex (2)" in attention(course, "B")
     mark(course, "alex (2)", 1)
     assert [grade(course, "hw", out=out)["alex"]["score"] for out in "AB"] == ["9", "5"]
 

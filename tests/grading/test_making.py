@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import zipfile
@@ -7,6 +8,7 @@ import pytest
 from classroom import (
     CONFINEMENT,
     REPOSITORY,
+    attention,
     autograder,
     cell,
     code,
@@ -126,16 +128,39 @@ def test_the_bundle_runs_the_course_and_holds_no_answers(tmp_path):
     assert {"nlpcourse" / path for path in package} <= set(files)
 
 
-def test_the_demo_works_in_an_empty_folder(tmp_path):
-    autograder(Course(tmp_path), "demo", *CONFINEMENT)
-    scores = {
-        row["Student"]: row["sample (1)"]
-        for row in table(tmp_path / "sample-class/grades/upload.csv")
+def test_the_demo_names_who_needs_attention_and_its_commands_work_as_printed(tmp_path):
+    said = autograder(Course(tmp_path), "demo", "my class", *CONFINEMENT)
+    sample = Course(tmp_path / "my class")
+    scores = {row["Student"]: row["sample (1)"] for row in table(sample.root / "grades/upload.csv")}
+    chosen = ("fullmarks", "late", "endlessloop", "absent")
+    assert [scores[name] for name in chosen] == ["6", "5", "0", ""]
+    noted = {
+        line.partition("_")[0].partition(":")[0]: line
+        for line in attention(sample, "grades").splitlines()
     }
-    assert [scores[name] for name in ("fullmarks", "late", "endlessloop", "absent")] == [
-        "6",
-        "5",
-        "0",
-        "",
-    ]
-    assert "not empty" in autograder(Course(tmp_path), "demo", fails=True)
+    reasons = {"absent": "no submission", "blank": "a blank", "endlessloop": "time limit"}
+    reasons |= {"peeker": "tried to read", "resubmitter": "after you marked", "cutshort": "damaged"}
+    assert all(reason in noted[student] for student, reason in reasons.items())
+    assert "fullmarks" not in noted
+
+    enter, mark, again = [line.strip() for line in said.split("real class:")[1].splitlines()[2:5]]
+    script = f"{enter} && {mark} --help && {again}"
+    subprocess.run(
+        script, shell=True, check=True, cwd=tmp_path, env=os.environ | {"PATH": os.defpath}
+    )
+    assert "not empty" in autograder(Course(tmp_path), "demo", "my class", fails=True)
+
+
+def test_the_report_links_mistakes_to_students_and_fits_a_phone(tmp_path, chromium):
+    autograder(Course(tmp_path), "demo", *CONFINEMENT)
+    page = chromium.new_page()
+    for width in (1200, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto((tmp_path / "sample-class/grades/report.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.get_by_text("These scores are not final").is_visible()
+    mistake = page.locator("details", has_text="Keeps capitals")
+    mistake.evaluate("details => details.open = true")
+    mistake.get_by_role("link").first.click()
+    assert "Keeps capitals" in page.inner_text("body")
+    page.close()

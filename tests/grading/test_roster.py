@@ -3,9 +3,8 @@ from datetime import timedelta
 import openpyxl
 import pytest
 
-from autograder.lms.lateness import days_late
-from autograder.lms.roster import Roster
-from autograder.submission import Submission
+from autograder.lms.handing_back import roster_of
+from autograder.submission import Person, Submission
 from nlpcourse._io.tables import read_rows
 from nlpcourse.errors import CourseError
 
@@ -25,7 +24,7 @@ PLAIN = 'ID,First name,Last name\n007,Zoë,Côté\nab12,Other,"Smith, Jr."\n'
 def load(tmp_path, content, column=None):
     path = tmp_path / "roster.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Roster(read_rows(path), "bpe", column)
+    return roster_of(read_rows(path), "bpe", column)
 
 
 def filled(roster, *submissions, ours=()):
@@ -40,7 +39,7 @@ def test_canvas_goes_by_id_and_takes_the_lms_scale(tmp_path):
     column = filled(roster, Submission("lastne_12", "", "canvas", "12"))
     assert column == ["Manual Posting", "20.00", "", "17"]
     assert roster.rows[2][6] == "7.00"
-    assert roster.absent() == ["Last, Né"]
+    assert [person.name for person, _ in roster.absent()] == ["Last, Né"]
 
 
 def test_canvas_after_a_trip_through_a_spreadsheet(tmp_path):
@@ -56,8 +55,7 @@ def test_full_marks_that_are_no_number_are_refused(tmp_path):
 def test_moodle_goes_by_participant_and_knows_lateness(tmp_path):
     roster, submission = load(tmp_path, MOODLE), Submission("One Name_5", "", "moodle", "5")
     assert filled(roster, submission) == ["42,5", ""]
-    status = roster.status("One Name_5")
-    assert [days_late(submission, None, status, timedelta(days)) for days in (0, 1, 2)] == [2, 1, 0]
+    assert roster.delay("One Name_5") == timedelta(days=1, hours=2, seconds=1)
 
 
 @pytest.mark.parametrize("student", ["42", "0042", "First", "first@example.org"])
@@ -76,7 +74,7 @@ def test_a_file_may_be_named_after_any_id(tmp_path, student):
 def test_a_doubtful_match_fills_nothing(tmp_path, students, problem):
     roster = load(tmp_path, CANVAS)
     assert filled(roster, *(Submission(student, "") for student in students))[2:] == ["", ""]
-    assert problem in roster.problems[0]
+    assert problem in roster.problems[students[0]][0]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +103,7 @@ def test_a_class_list_as_people_save_it(tmp_path, content):
     roster = load(tmp_path, content)
     assert filled(roster, Submission("007", ""), Submission("Smith Jr Other", "")) == ["85", "85"]
     assert roster.header[3:] == ["bpe"]
-    assert roster.details("007") == {"first_name": "Zoë", "last_name": "Côté"}
+    assert roster.people("007") == [Person("Zoë Côté", ("id:7",), "Zoë", "Côté")]
 
 
 def test_an_excel_workbook(tmp_path):
@@ -114,7 +112,7 @@ def test_an_excel_workbook(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "roster.xlsx")
     assert filled(
-        Roster(read_rows(tmp_path / "roster.xlsx"), "bpe", None), Submission("007", "")
+        roster_of(read_rows(tmp_path / "roster.xlsx"), "bpe", None), Submission("007", "")
     ) == ["85"]
 
 

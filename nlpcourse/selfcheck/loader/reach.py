@@ -14,6 +14,8 @@ from nlpcourse.data.cache import cache_dir
 SYSTEM_FILES = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share /usr/local/share
 /nix/store /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo
 /proc/meminfo /sys/devices/system/cpu"""
+LOOKS = {"open", "os.listdir", "os.scandir", "glob.glob", "sqlite3.connect"}
+SECRETS = {"solutions", "banks", "term-seed.txt", "gradebook.db", "autograded", "submitted"}
 OUTSIDE = {"socket.connect", "socket.getaddrinfo", "subprocess.Popen", "os.system", "os.fork"}
 
 
@@ -32,6 +34,20 @@ def nltk_data() -> Path:
 
 def home_in(folder: Path) -> dict[str, str]:
     return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
+
+
+def watch_for_peeking() -> set[str]:
+    """A set that will hold the course's secret paths that the notebook tries, even in a `try`."""
+    own, tried = [os.getcwd(), *map(str, readable())], set()
+
+    def note(event: str, details: tuple[Any, ...]) -> None:
+        if event in LOOKS and isinstance(details[0], str | os.PathLike):
+            path = Path(os.path.abspath(details[0]))
+            if SECRETS.intersection(path.parts) and not any(map(path.is_relative_to, own)):
+                tried.add(str(path))
+
+    sys.addaudithook(note)
+    return tried
 
 
 def rehearse(roots: list[str]) -> None:

@@ -82,6 +82,10 @@ class Session:
 
     def close(self) -> None:
         """Raises MachineFault if there was one, even if a test or the student's code caught it."""
+        if self._process and not self._fault:
+            with suppress(StudentError, Stopped, TypeError):
+                paths = [str(path)[:200] for path in self._ask(("peeks",))][:3]
+                self.notes[:0] = [Note(f"it tried to read {path}", "") for path in paths]
         if self._process:
             with suppress(FileNotFoundError):
                 if shutil.disk_usage(self._process.scratch).free < LEAST_FREE_BYTES:
@@ -93,10 +97,14 @@ class Session:
     def note_failure(self, name: str, cause: Stopped | Raised) -> None:
         """Tell the instructor of a failure that the grader's limits may have caused."""
         if isinstance(cause, Stopped):
-            self.notes.append(Note(f"{name} was stopped ({str(cause).partition('. ')[0]})", ""))
+            reason = str(cause).partition(". ")[0].rstrip(".")
+            self.notes.append(
+                Note(f"{name} was stopped because {reason[:1].lower()}{reason[1:]}", "")
+            )
         elif cause.is_a("OSError", "ImportError"):
             reason = cause.without_data.splitlines()[0].removeprefix("It raised ")
-            self.notes.append(Note(f"{name} needs what is not there ({reason})", NOT_THERE))
+            if not any(note.summary.endswith(f"there ({reason})") for note in self.notes):
+                self.notes.append(Note(f"{name} needs what is not there ({reason})", NOT_THERE))
 
     def _ask_about(self, name: str, *request: Any) -> Any:
         try:

@@ -25,7 +25,7 @@ from nlpcourse import selfcheck
 from nlpcourse.selfcheck import guard, plain
 from nlpcourse.selfcheck.loader.code import parsed
 from nlpcourse.selfcheck.loader.faults import Raised
-from nlpcourse.selfcheck.loader.reach import home_in
+from nlpcourse.selfcheck.loader.reach import home_in, watch_for_peeking
 from nlpcourse.selfcheck.loader.shell import Shell
 from nlpcourse.selfcheck.loader.witness import Witness
 from nlpcourse.selfcheck.timer import timed
@@ -62,6 +62,7 @@ class Worker:
         sys.modules["__main__"], sys.argv = self._notebook, ["ipykernel_launcher.py"]
         sys.path.insert(0, "")
         warnings.showwarning = lambda *_, **__: None
+        self._peeks = watch_for_peeking()
         if confinement:
             _ask_for_less()
             pkgutil.resolve_name(confinement[0])(confinement[1])
@@ -92,6 +93,9 @@ class Worker:
 
     def replaced(self, *names: list[str]) -> list[str]:
         return self._witness.replaced(*names)
+
+    def peeks(self) -> list[str]:
+        return sorted(self._peeks)[:3]
 
     def get(self, name: str) -> tuple[bool, object]:
         """(whether it is a function, its value if it is not)"""
