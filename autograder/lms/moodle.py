@@ -10,7 +10,7 @@ from autograder.lms.roster import HEADER_WITHIN, Clue, Roster, Row, exact, numbe
 from autograder.submission import Submission
 from nlpcourse.errors import CourseError
 
-PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
+PARTICIPANT = re.compile(r"(\D+?) ?(\d+)(?: \(.*\))?")  # some can see through blind marking
 DATE = re.compile(r"\d{4}")
 AMOUNT = re.compile(r"(\d+)\s*([^\d\s]+)")
 SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -131,7 +131,7 @@ class MoodleWorksheet(Roster):
         return super()._clues(submission)
 
     def _keys(self, row: Row) -> set[Clue]:
-        participant = re.sub(r"\D", "", self._cell(row, {"identifier"}))
+        participant = "".join(re.findall(r"\d+", self._cell(row, {"identifier"}))[:1])
         own = {("moodle", participant), ("group", squeezed(self._cell(row, {"group"})))}
         return super()._keys(row) | {key for key in own if key[1]}
 

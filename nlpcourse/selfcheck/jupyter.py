@@ -19,8 +19,11 @@ def is_being_graded() -> bool:
 
 
 def is_hidden_line(lines: list[str], number: int) -> bool:
+    """A cell magic such as %%time makes one line of its whole cell, markers and all."""
     above = "".join(lines[:number])
-    return above.count(f"BEGIN {HIDDEN}") > above.count(f"END {HIDDEN}")
+    return HIDDEN in "".join(lines[number - 1 : number]) or above.count(
+        f"BEGIN {HIDDEN}"
+    ) > above.count(f"END {HIDDEN}")
 
 
 def in_hidden_test(places: Iterable[tuple[FrameType, int]]) -> bool:

@@ -98,6 +98,12 @@ OBJECTS = {
         "def right(): return 4.0",
         "def right(): return 1",
     ),
+    "timed": (
+        "def half(x): return x / 2",
+        "%%time\n### BEGIN HIDDEN TESTS\nassert half(4321) == 2160.5\n### END HIDDEN TESTS",
+        "def half(x): return 0.5 * x",
+        "def half(x): return x // 2",
+    ),
     "hidden": (
         "def double(x): return 2 * x",
         "assert double(2) == 4\n### BEGIN HIDDEN TESTS\n"
@@ -193,7 +199,7 @@ def test_every_cell_gets_stocks_score(course, students, grades, tmp_path):
     for student, scores in stock.items():
         assert {k: score or 0 for k, score in verdict(course, student)["scores"].items()} == scores
     totals = {student: row["score"] for student, row in grades.items()}
-    assert totals == {"solution": "13", "blank": "0", "right": "13", "wrong": "0.25", "half": "1"}
+    assert totals == {"solution": "14", "blank": "0", "right": "14", "wrong": "0.25", "half": "1"}
 
 
 def test_only_what_is_a_students_own_is_held_against_them(course, grades):
@@ -215,11 +221,11 @@ def test_marks_and_later_work_go_to_the_right_notebook(course, students, grades)
         book.db.commit()
     save(course.root / "late/half/renamed.ipynb", students["right"]["Problem 1"])
     row = grade(course, "ps1", "late")["half"]
-    assert (row["score"], row["problem2/why"], row["Problem 1/why"]) == ("15", "2", "0")
+    assert (row["score"], row["problem2/why"], row["Problem 1/why"]) == ("16", "2", "0")
 
 
 def test_it_releases(course):
-    assert "(17 points)" in autograder(course, "release", "ps1")
+    assert "(18 points)" in autograder(course, "release", "ps1")
     released = nbformat.read(course.student_folder("ps1") / "problem2.ipynb", 4)
     assert "AUTOTEST" not in json.dumps(released) and "triple(2)" in json.dumps(released)
 
