@@ -115,7 +115,7 @@ class Grader:
         judge = Judge(submission, self._launcher, self.homework.data_files, work.files, seed)
         report = judge.report()
         if _fakes(report) and (wildcards := _fakes(self._solution(submission.sheet))):
-            report = replace(judge, wildcards=wildcards).report()
+            report = replace(judge, trusted=wildcards).report()
         if report.notes and not work.is_ours:
             usual = {(note.summary, note.text) for note in self._solution(submission.sheet).notes}
             notes = [note for note in report.notes if (note.summary, note.text) not in usual]

@@ -36,7 +36,7 @@ def run_visible_tests(path: Path, say: Callable[[str], None]) -> bool:
     rehearsal = ("nlpcourse.selfcheck.loader.reach:rehearse", list(map(str, reach.readable())))
     launcher, names = Launcher(sheet.imports(), rehearsal), [c.name for c in sheet.tests.values()]
     try:
-        report = Judge(submission, launcher, files, wildcards=names).report()
+        report = Judge(submission, launcher, files, trusted=names).report()
     except MachineFault as fault:
         raise CourseError(f"This computer could not finish the check. {fault}") from None
 

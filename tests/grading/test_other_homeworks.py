@@ -203,7 +203,8 @@ def test_every_cell_gets_stocks_score(course, students, grades, tmp_path):
 
 
 def test_only_what_is_a_students_own_is_held_against_them(course, grades):
-    assert [grades[who]["status"] for who in ("right", "wrong", "blank")] == ["graded"] * 3
+    assert [grades[who]["status"] for who in ("right", "wrong")] == ["graded"] * 2
+    assert grades["blank"]["status"] == "graded; handed in a blank"
     assert grades["half"]["status"].startswith("flagged: Problem 1.ipynb: not handed in")
     assert "not held against anyone: Problem 1.ipynb: line 2 of the homework" in attention(course)
 

@@ -65,10 +65,11 @@ def replace_pair(tokens, pair):
 OPTIONS = """class Cfg:
     opts = {}
 Cfg.opts["k"] = True
+Cfg.check = True
 SOLUTION_HERE
 inner = expand
 def expand(compressed, table):
-    return Cfg.opts["k"] and inner(compressed, table)"""
+    return Cfg.opts["k"] and Cfg.check and inner(compressed, table)"""
 LISTS = """SOLUTION_HERE
 {0}_ = {0}
 def {0}(*arguments):

@@ -15,6 +15,7 @@ from nlpcourse.errors import CourseError
 from nlpcourse.selfcheck.loader.code import statements
 from nlpcourse.selfcheck.loader.launcher import Launcher
 from nlpcourse.selfcheck.loader.session import Session
+from nlpcourse.selfcheck.loader.stand_in import lookup
 from nlpcourse.selfcheck.loader.steps import Step
 from nlpcourse.selfcheck.timer import Stopped
 
@@ -26,7 +27,7 @@ def run(source, rules, *arguments):
     session = Session(Launcher([], rules), {}, 10, is_tested_here=False, environment={})
     with closing(session):
         session.run(Step("the cell", program), is_given=False, stopped=set())
-        return session.lookup("attempt")(*arguments)
+        return lookup(session, "attempt")(*arguments)
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +151,8 @@ def test_a_worker_and_its_files_go_with_a_grader_that_is_killed():
         "from nlpcourse.selfcheck.loader import launcher, process\n"
         "settings = {'is_tested_here': False, 'environment': {}}\n"
         "worker = process.Process(launcher.Launcher([], policy.make_policy([])), {}, settings)\n"
-        "print(worker.scratch, flush=True); worker.ask(('run', 1, 'while 1: pass', 0, 0, 60), 60)"
+        "worker.ask(('enter', 'while 1: pass', True), 60)\n"
+        "print(worker.scratch, flush=True); worker.ask(('run', 0, False, 60), 60)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as grader:
         folder = grader.stdout.readline().strip()

@@ -85,7 +85,8 @@ class Alignment:
         """The homework's code cells that are not in the submission, apart from demonstrations."""
         cells = enumerate(self.sheet.released.cells)
         needed = [at for at, cell in cells if cell.is_code and DEMONSTRATION not in cell.tags]
-        return [index for index in needed if index not in self.origins and self.sheet.code(index)]
+        needed = [at for at in needed if self.sheet.code(at)]
+        return sorted({*needed, *self.sheet.tests} - set(self.origins))
 
     def repairs(self) -> list[str]:
         """What was wrong with the notebook and was worked around."""

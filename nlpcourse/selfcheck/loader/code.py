@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
 
 from nlpcourse.selfcheck.jupyter import is_hidden_line
@@ -88,10 +89,15 @@ def statements(source: str) -> tuple[Statement, ...]:
     )
 
 
-@lru_cache(maxsize=1)
 def parsed(cell: str) -> list[ast.stmt]:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(cell).body
+
+
+def shown(value: object, cell: str) -> str:
+    """The start of what Jupyter shows for the last value of a cell."""
+    is_quiet = value is None or DisplayHook.semicolon_at_end_of_expression(cell)
+    return "" if is_quiet else repr(value)[:50]
 
 
 def bound_by(program: Iterable[Statement]) -> set[str]:

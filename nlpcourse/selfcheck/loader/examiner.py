@@ -19,12 +19,13 @@ from typing import Any
 
 from nlpcourse.selfcheck import CheckFailed, guard
 from nlpcourse.selfcheck.checks import history_of
-from nlpcourse.selfcheck.loader.code import Statement, read_by
+from nlpcourse.selfcheck.loader.code import Statement, read_by, shown
 from nlpcourse.selfcheck.loader.faults import MachineFault, explain, is_exhaustion
 from nlpcourse.selfcheck.loader.outcome import Note, Outcome, credit
 from nlpcourse.selfcheck.loader.process import Files, blaming_the_machine, copy_files
-from nlpcourse.selfcheck.loader.session import Session, StandIn
+from nlpcourse.selfcheck.loader.session import Session
 from nlpcourse.selfcheck.loader.sheet import DEMONSTRATION, Sheet
+from nlpcourse.selfcheck.loader.stand_in import StandIn, lookup
 from nlpcourse.selfcheck.timer import Stopped, timed
 
 FAILURES = (Exception, SystemExit, Stopped)
@@ -96,8 +97,7 @@ class Examiner:
             mistake = error.mistake if isinstance(error, CheckFailed) else None
             message, details = explain(error, cell.source)
             return Outcome(0, message, mistake.title if mistake else "", details)
-        is_shown = value is not None and not cell.source.rstrip().endswith(";")
-        return credit(repr(value) * is_shown, cell, self._student.notes)
+        return credit(shown(value, cell.source), cell, self._student.notes)
 
     def notes(self) -> Iterator[Note]:
         """On helpers that passed their checks, and still made a later function fail."""
@@ -144,7 +144,7 @@ class Examiner:
         for name in sorted(names - known):
             self._fetched.add(name)
             try:
-                self._notebook[name] = value = self._student.lookup(name)
+                self._notebook[name] = value = lookup(self._student, name)
             except FAILURES as error:  # the test may not need it
                 unavailable[name] = error
             else:

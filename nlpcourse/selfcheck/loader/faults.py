@@ -50,6 +50,10 @@ class Raised(NamedTuple):
         fields: list[Any] = [str(text)[:2000].encode(errors="replace").decode() for text in texts]
         return cls._make([*fields, int(line), bool(exhaustion)])
 
+    @property
+    def kind(self) -> str:
+        return self.kinds.partition(" ")[0][:50]
+
     def is_a(self, *kinds: str) -> bool:
         return not set(kinds).isdisjoint(self.kinds.split())
 

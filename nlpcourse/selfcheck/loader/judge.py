@@ -38,7 +38,7 @@ class Judge:
     given_files: Files
     own_files: Files = field(default_factory=dict)
     seed: str = ""
-    wildcards: Collection[str] = ()  # tests that mean to compare with what equals everything
+    trusted: Collection[str] = ()  # tests whose passes are not looked into
     _stopped: set[Statement] = field(default_factory=set)  # these are not tried a second time
 
     def report(self) -> Report:
@@ -100,7 +100,7 @@ class Judge:
     def _run(self, step: Step, student: Session) -> None:
         sheet = self.submission.sheet
         is_given = step.origin is not None and not sheet.master.cells[step.origin].is_answer
-        program = tuple(each for each in step.statements if not sheet.is_check(each))
+        program = tuple(each for each in step.statements if not (is_given and sheet.is_check(each)))
         known = len(student.notes)
         student.run(replace(step, statements=program), is_given, self._stopped)
         if step.origin in sheet.tests:  # it ran only for the names that it defines
@@ -120,7 +120,8 @@ class Judge:
             return Outcome(0, error.raised.for_student or "✗", "", error.raised.for_instructor)
         except (TypeError, ValueError):  # a reply that the worker never gives
             shown, has_complained, is_fake = "", False, True
-        is_fake = is_fake and test.name not in self.wildcards
+        if test.name in self.trusted:
+            return credit(str(shown)[:50], test, student.notes)
         if is_fake or _passes(MUST_FAIL, student):
             student.notes.append(Note(f"a forged pass of {test.name} was refused", ""))
             return Outcome(0, FAKE if is_fake else TAMPERED)

@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import inspect
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -24,6 +25,7 @@ class Shell(InteractiveShell):
 
     def init_sys_modules(self) -> None:
         self.commands = []  # and __main__ stays as it is
+        self._file_of = lru_cache(1)(lambda cell: self.compile.cache(cell))
 
     def system(self, cmd: str) -> None:
         self.commands.append(cmd)
@@ -46,7 +48,7 @@ class Shell(InteractiveShell):
 
     def execute(self, nodes: list[ast.stmt], cell: str) -> Any:
         """Run some of a cell's statements, and return the value of the last, if it has one."""
-        file, value = self.compile.cache(cell), None
+        file, value = self._file_of(cell), None
         for node in nodes:
             is_value = isinstance(node, ast.Expr)
             tree = ast.Expression(node.value) if is_value else ast.Module([node], [])  # type: ignore[attr-defined]

@@ -66,7 +66,7 @@ def _wanted(found: list[Step], sheet: Sheet, lenient: bool) -> list[Step]:
     for step in reversed(found):
         if step.origin is not None:
             ours, binds = sheet.released.cells[step.origin], bound_by(step.statements)
-            if DEMONSTRATION in ours.tags:
+            if DEMONSTRATION in ours.tags and not ours.is_test:
                 if not binds & needed:
                     continue
                 needed |= read_by(step.statements) - written

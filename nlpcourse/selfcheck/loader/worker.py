@@ -23,7 +23,7 @@ from typing import Any
 
 from nlpcourse import selfcheck
 from nlpcourse.selfcheck import guard, plain
-from nlpcourse.selfcheck.loader.code import parsed
+from nlpcourse.selfcheck.loader.code import parsed, shown
 from nlpcourse.selfcheck.loader.faults import Raised
 from nlpcourse.selfcheck.loader.reach import home_in, watch_for_peeking
 from nlpcourse.selfcheck.loader.shell import Shell
@@ -39,7 +39,6 @@ class Worker:
         self._notebook = ModuleType("__main__")
         self._shell: Any = Shell.instance(**Shell.settings(self._notebook, folder))
         self._names = vars(self._notebook)
-        self._cell: int | None = None
         self._test = ""  # the source of the test that is running
         selfcheck.check = self._check
 
@@ -68,28 +67,30 @@ class Worker:
             pkgutil.resolve_name(confinement[0])(confinement[1])
         self._witness = Witness(self._names, settings["is_tested_here"])
 
-    def run(self, number: int, cell: str, index: int, is_given: bool, seconds: float) -> list[str]:
-        """Run one statement of a cell. Returns the shell commands in it, which were left out."""
-        self._enter(number, cell)
-        nodes, self._shell.commands = parsed(cell), []
+    def enter(self, cell: str, is_new: bool) -> None:
+        """Go on to a cell, as IPython does: close the last one's figures, and add to In."""
+        self._cell, self._nodes = cell, parsed(cell)
+        if is_new:
+            self._shell.events.trigger("post_execute")
+            self._shell.history_manager.store_inputs(self._shell.execution_count, cell)
+            self._shell.execution_count += 1
+            self._shell.events.trigger("pre_execute")
+
+    def run(self, index: int, is_given: bool, seconds: float) -> list[str]:
+        """Run one statement. Returns the shell commands in it, which were left out."""
+        node, self._shell.commands = self._nodes[index], []
         with self._witness.given(is_given):
-            node = self._witness.watching(nodes[index]) if is_given else nodes[index]
-            value = timed(partial(self._shell.execute, [node], cell), seconds)
-        if index == len(nodes) - 1 and value is not None:
+            value = self._execute([self._witness.watching(node) if is_given else node], seconds)
+        if node is self._nodes[-1] and value is not None:
             self._names["_"] = self._names["Out"][self._shell.execution_count - 1] = value
         return self._shell.commands
 
-    def test(self, number: int, cell: str, seconds: float) -> tuple[str, bool, bool]:
+    def test(self, seconds: float) -> tuple[str, bool, bool]:
         """(the text of its last value, whether it wrote to stderr, whether a result was a fake)"""
-        self._enter(number, cell)
-        self._test, self._witness.saw_a_fake = cell, False
-        nodes: list[ast.stmt] = list(map(self._witness.watching, parsed(cell)))
+        self._test, self._witness.saw_a_fake = self._cell, False
         with self._witness.given(True), redirect_stderr(io.StringIO()) as errors:
-            value = timed(partial(self._shell.execute, nodes, cell), seconds)
-        is_shown = value is not None and not self._shell.displayhook.semicolon_at_end_of_expression(
-            cell
-        )
-        return repr(value)[:50] * is_shown, bool(errors.getvalue()), self._witness.saw_a_fake
+            value = self._execute(list(map(self._witness.watching, self._nodes)), seconds)
+        return shown(value, self._cell), bool(errors.getvalue()), self._witness.saw_a_fake
 
     def replaced(self, *names: list[str]) -> list[str]:
         return self._witness.replaced(*names)
@@ -132,14 +133,8 @@ class Worker:
         if self._test:
             REAL_CHECK(*arguments, **keywords)
 
-    def _enter(self, number: int, cell: str) -> None:
-        """What IPython does between two cells, such as closing figures and filling In."""
-        if number != self._cell:
-            self._cell = number
-            self._shell.events.trigger("post_execute")
-            self._shell.history_manager.store_inputs(self._shell.execution_count, cell)
-            self._shell.execution_count += 1
-            self._shell.events.trigger("pre_execute")
+    def _execute(self, nodes: list[ast.stmt], seconds: float) -> Any:
+        return timed(partial(self._shell.execute, nodes, self._cell), seconds)
 
     def _exchange(self, reply: str) -> bytes:
         self._replies.write(reply.encode() + b"\n")
