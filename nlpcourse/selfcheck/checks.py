@@ -105,17 +105,19 @@ def check(
         print(f"✓ {name} passed {len(cases)} {'case' if len(cases) == 1 else 'cases'}.")
         return
 
-    mistake, used = failure.known_mistake(), guard.uses(function)
+    used = guard.uses(function)
     history.faults[name] = Fault(function, used, failure.has_hung)
     own = [other for other in used if other != name and other not in failure.attempt.helpers]
-    advice = [str(mistake)] if mistake else []
-    if failing := [other for other in own if other in faults]:
-        advice += [f"It may depend on a function that also fails: mend {', '.join(failing)} first."]
-    advice += [
+    advice = [
         f"It calls {other}, which returns {history.containers[other]}. That may be the cause."
         for other in own
         if other in history.containers and history.checked[other] is notebook.get(other)
     ]
+    if failing := [other for other in own if other in faults]:
+        advice += [f"It may depend on a function that also fails: mend {', '.join(failing)} first."]
+    # A helper's fault can make a right function behave exactly like a known wrong one.
+    if mistake := None if advice else failure.known_mistake():
+        advice.append(str(mistake))
     if not mistake and (suspects := _suspects(failure, history, own)):
         history.suspected[name] = suspects
         advice += [f"It passes with a right {suspects[0]}. Look at yours, and at how you call it."]
@@ -144,8 +146,8 @@ def _best_failure(attempt: Attempt, history: History, faults: dict[str, Fault]) 
             history.rescued |= {attempt.name: odd} if names != failed else {}
             return None
         failures.append(failure)
-    # The try that got furthest shows the function's own fault. A failed helper's is known already.
-    return max(failures, key=lambda each: (each.passed, each.attempt.helpers.keys() == set(failed)))
+    # The try that got furthest, with the most help, shows the function's own fault.
+    return max(failures, key=lambda each: (each.passed, len(each.attempt.helpers)))
 
 
 def _suspects(failure: Failure, history: History, own: list[str]) -> list[str]:

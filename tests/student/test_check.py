@@ -53,6 +53,14 @@ def test_it_names_the_mistake_in_any_folder_and_leaves_the_file_alone(tmp_path):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]
 
 
+def test_a_right_function_is_not_given_a_mistake_for_its_helpers_list(tmp_path):
+    listed = (
+        "def choose_pair(t): return list(max(s, key=s.get)) if (s := pair_savings(t)) else None"
+    )
+    _, said = run_check(save(tmp_path / "bpe.ipynb", solved(BPE, listed)))
+    assert "It calls choose_pair, which returns a list" in said and "Likely mistake" not in said
+
+
 @pytest.mark.parametrize("can_fork", {launcher.CAN_FORK, False})
 def test_it_passes_a_solution_and_names_a_cell_that_crashes(mine, can_fork, monkeypatch):
     monkeypatch.setattr(launcher, "CAN_FORK", can_fork)
