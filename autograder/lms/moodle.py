@@ -6,7 +6,16 @@ from datetime import timedelta
 from functools import cache
 
 from autograder.lms.names import is_anonymous
-from autograder.lms.roster import HEADER_WITHIN, Clue, Roster, Row, exact, number_in, squeezed
+from autograder.lms.roster import (
+    HEADER_WITHIN,
+    IDENTIFYING,
+    Clue,
+    Roster,
+    Row,
+    exact,
+    number_in,
+    squeezed,
+)
 from autograder.submission import Submission
 from nlpcourse.errors import CourseError
 
@@ -16,7 +25,7 @@ AMOUNT = re.compile(r"(\d+)\s*([^\d\s]+)")
 SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs ca ro hu el tr ru uk id vi ja ko zh zh_Hant"
 HANDED_IN, GRADED = "lastmodifiedsubmission", "lastmodifiedgrade"
-OURS = ("grade", "maximumgrade", HANDED_IN, GRADED)
+KEPT = IDENTIFYING | {"status", "group", "grade", "maximumgrade", HANDED_IN, GRADED}
 IN_ENGLISH = "Set your Moodle language to English, download the worksheet again, and pass --roster."
 UNREADABLE_DATES = (
     "Moodle cannot read its own dates in this language, so it will skip each row that has a grade "
@@ -89,9 +98,7 @@ class MoodleWorksheet(Roster):
 
     def upload(self, is_reused: bool) -> tuple[list[Row], list[str]]:
         """Without the columns of text, whose flattened copies would replace the comments."""
-        last = max(self.column, *(at for at, kind in enumerate(self.kinds) if kind in OURS))
-        first_text = self.kinds.index(HANDED_IN) + 1 if HANDED_IN in self.kinds else last
-        kept = [at for at in range(last + 1) if at < first_text or at in (self.column, last)]
+        kept = [at for at, kind in enumerate(self.kinds) if kind in KEPT or at == self.column]
         notes = [STALE] * is_reused
         if self._had_grades and not self._is_english:
             notes.append(UNREADABLE_DATES)
@@ -145,7 +152,7 @@ class MoodleWorksheet(Roster):
         return "handed in nothing"
 
     def _status(self, row: Row) -> list[str]:
-        return self._cell(row, {"status"}).split(" - ")
+        return re.split(r"\s[-–—]\s", self._cell(row, {"status"}))
 
     def _has_work(self, row: Row) -> bool:
         if self._is_english and "status" in self.kinds:

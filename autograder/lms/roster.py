@@ -89,8 +89,9 @@ class Roster:
     def fill(self, student: str, score: float, out_of: float, ours: list[float]) -> None:
         """Put a score in, on the LMS's scale. Only a blank or a value of ours is replaced."""
         for row in self._rows_of.get(student, []):
+            maxima = (self._cell(each, {"maximumgrade"}) for each in [row, *self.rows[:2]])
             stated = self._points_row[self.column] if self._points_row else ""
-            stated = stated or self._cell(row, {"maximumgrade"})
+            stated = stated or next(filter(None, maxima), "")
             scale = number_in(stated) if stated else out_of
             if scale is None:
                 raise CourseError(f"The roster's full marks must be a number, not {stated!r}.")

@@ -22,6 +22,7 @@ class Attempt:
     cpu_seconds: float
     tolerance: float
     banned: Collection[str]
+    right_version: guard.Function | None
     helpers: guard.Helpers = field(default_factory=dict)
     containers: list[str] = field(default_factory=list)  # where a right result had another one
 
@@ -51,8 +52,11 @@ class Attempt:
 
     def _complaint(self, example: Case, got: Any) -> str | None:
         if example.judge:
-            complaint = example.judge(got)
-            return complaint and f"  returned: {show(got)}\n{complaint}"
+            if complaint := example.judge(got):
+                return f"  returned: {show(got)}\n{complaint}"
+            if self.right_version and example is self.cases[0]:
+                self._note_container(self.right_version(*plain.copy(example.arguments)), got)
+            return None
         if found := difference(example.gives, got, self.tolerance):
             lines = [f"  expected: {show(example.gives)}", f"  returned: {show(got)}"]
             if got is None:
@@ -60,9 +64,12 @@ class Attempt:
             elif len(lines[0]) > 70:
                 lines.append(f"First difference: {found}.")
             return "\n".join(lines)
-        if not self.containers and (container := other_container(example.gives, got)):
-            self.containers.append(container)
+        self._note_container(example.gives, got)
         return None
+
+    def _note_container(self, right: Any, got: Any) -> None:
+        if not self.containers and (container := other_container(right, got)):
+            self.containers.append(container)
 
 
 @dataclass(frozen=True)

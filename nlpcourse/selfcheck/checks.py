@@ -97,7 +97,8 @@ def check(
         history.checked[name] = function
         history.containers.pop(name, None)
 
-    attempt = Attempt(function, name, cases, cpu_seconds, tolerance, history.banned)
+    right_version = history.right_versions.get(name)
+    attempt = Attempt(function, name, cases, cpu_seconds, tolerance, history.banned, right_version)
     failure = _best_failure(attempt, history, faults)
     if attempt.containers:
         history.containers[name] = attempt.containers[0]

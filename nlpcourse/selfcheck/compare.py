@@ -40,11 +40,11 @@ def difference(expected: Any, got: Any, tolerance: float = TOLERANCE, at: str = 
 
 
 def other_container(expected: Any, got: Any) -> str | None:
-    """For values with no `difference`: the first place where a list stands for a tuple, say."""
+    """The first place where a list stands for a tuple, say."""
     if (wanted := _container(expected)) != (found := _container(got)):
-        return f"{found} where the task has {wanted}"
-    if isinstance(expected, dict):
-        expected, got = list(expected.values()), [got[key] for key in expected]
+        return f"{found} where the task has {wanted}" if found and wanted else None
+    if isinstance(expected, dict) and isinstance(got, dict):
+        expected, got = list(expected.values()), [got.get(key) for key in expected]
     inner = map(other_container, expected, got) if isinstance(expected, list | tuple) else ()
     return next(filter(None, inner), None)
 

@@ -219,6 +219,16 @@ CLASSES = {
             0,
             ("graded", "flagged: cbow_softmax_loss_and_gradients was given a right log_softmax"),
         ),
+        "lists-for-gradients": (
+            answering(
+                WORD2VEC,
+                cbow_loss_and_gradients=LISTS.format(
+                    "cbow_loss_and_gradients", "tuple(part.tolist() for part in result)"
+                ),
+            ),
+            0,
+            "flagged: train_epoch was given a right cbow_loss_and_gradients",
+        ),
         "pasted-library": (pasted_losses(), 85, "graded"),
     },
 }

@@ -128,3 +128,15 @@ def test_an_excel_workbook(tmp_path):
 def test_an_unclear_roster_is_refused(tmp_path, content, column, message):
     with pytest.raises(CourseError, match=message):
         load(tmp_path, content, column)
+
+
+def test_a_worksheet_after_a_trip_through_a_spreadsheet(tmp_path):
+    roster = load(
+        tmp_path,
+        "Feedback comments;Maximum Grade;Grade;Status;Identifier;Last modified (grade)\n"
+        "Good;;;Submitted for grading – 3 mins late;Participant 5 (Number 9);-\n"
+        ";50;;No submission;Participant 6;-\n",
+    )
+    assert filled(roster, Submission("Participant_5", "", "moodle", "5")) == ["42.5", ""]
+    assert roster.delay("Participant_5") == timedelta(minutes=3, seconds=1)
+    assert roster.upload(is_reused=False)[0][0] == roster.header[1:]
