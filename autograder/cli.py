@@ -91,6 +91,31 @@ def bundle(course: Course, target: Path, only: tuple[str, ...]) -> None:
 
 @main.command()
 @click.argument("name")
+@click.option("--out", type=AnyPath, help="By default, dist/NAME-gradescope.zip.")
+@click.option(
+    "--package",
+    multiple=True,
+    metavar="NAME",
+    help="Also install this, for students to import. Repeatable.",
+)
+@click.option(
+    "--unconfined",
+    is_flag=True,
+    help="If Gradescope cannot confine notebooks, run them as an unprivileged user.",
+)
+@click.pass_obj
+def gradescope(
+    course: Course, name: str, out: Path | None, package: tuple[str, ...], unconfined: bool
+) -> None:
+    """Write the zip that Gradescope takes as an autograder."""
+    from autograder.authoring.gradescope.package import write_autograder
+
+    target = out or Path("dist", f"{name}-gradescope.zip")
+    click.echo("\n".join(write_autograder(course, name, target, package, unconfined)))
+
+
+@main.command()
+@click.argument("name")
 @click.argument("submissions", type=ExistingPath, required=False)
 @click.option("--out", type=AnyPath, required=True, help="The folder for this class's results.")
 @click.option("--roster", type=ExistingPath, help="Your LMS's gradebook file, or a class list.")
