@@ -19,7 +19,7 @@ def write_feedback(
     out: Path, homework: Homework, standing: Standing, verdict: Verdict | None
 ) -> None:
     path = out / "feedback" / f"{standing.student}.html"
-    _write(path, "feedback.html", homework=homework, standing=standing, verdict=verdict)
+    write_page(path, "feedback.html", homework=homework, standing=standing, verdict=verdict)
 
 
 def write_class_report(
@@ -32,7 +32,7 @@ def write_class_report(
         marked = [score for each in standings if (score := each.task_score(task)) is not None]
         full = sum(score >= task.points for score in marked)
         tasks.append((task, statistics.fmean(marked) if marked else None, full, len(marked)))
-    _write(
+    write_page(
         out / "report.html",
         "report.html",
         homework=homework,
@@ -46,7 +46,7 @@ def write_class_report(
     )
 
 
-def _write(path: Path, template: str, **context: object) -> None:
+def write_page(path: Path, template: str, **context: object) -> None:
     page = _templates().get_template(template).render(**context)
     write_whole(path, page.encode(errors="replace"))
 
