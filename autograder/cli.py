@@ -146,7 +146,7 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
     """Grade a folder or a zip of submissions.
 
     The results folder remembers its submissions and options. Run the command again, with or
-    without SUBMISSIONS, to add late work, to regrade, or to take in your marks from Formgrader.
+    without SUBMISSIONS, to add late work, to regrade, or to take in your marks.
     """
     with without_collection():
         from autograder.grading import Options, grade
@@ -222,6 +222,7 @@ def demo(course: Course, folder: Path, unconfined: bool) -> None:
     said, _ = grade(sample, name, mark_and_resubmit(sample, name), out, options)
     click.echo(f"Made a sample class in {folder}, and graded its Canvas download:\n")
     click.echo("\n".join(said))
+    click.echo("Its answers are all made from the solution, so they all look like copies.")
     # The same Python, since `autograder` is on PATH only where the environment is active.
     quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
     command = quoted([sys.executable, "-m", "autograder"])

@@ -16,14 +16,14 @@ from tqdm import tqdm
 from autograder.bank import blanks, solutions
 from autograder.course import SEED_FILE, SEED_REMEDY, Course
 from autograder.judging.baseline import blank_notes, solution_notes
-from autograder.judging.grader import Grader, Judged, Work
+from autograder.judging.grader import Grader, Judged, Work, verdict_of
 from autograder.judging.pool import run_all
 from autograder.lms.handing_back import roster_of
 from autograder.lms.lateness import days_begun, delay_of, parse_due
 from autograder.lms.names import is_anonymous
 from autograder.results import gradebook
 from autograder.results.entries import Entries, refusal
-from autograder.results.intake import take_in
+from autograder.results.intake import follow_renamed_notebooks, take_in
 from autograder.results.pages import write_feedback
 from autograder.results.records import Records
 from autograder.results.standing import Standing
@@ -34,6 +34,8 @@ from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 from nlpcourse._io.tables import read_rows
 from nlpcourse.errors import CourseError
+
+Result = Judged | BaseException | None  # None if the stored verdict still holds
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Batch:
         entries.require_our_gradebook()
         self._require_our_seed()
         settings.roster = read_rows(options.roster) if options.roster else settings.roster
-        settings.column = options.column or (None if options.roster else settings.column)
+        settings.column = options.column or settings.column
         settings.due = parse_due(options.due).isoformat() if options.due else settings.due
         if options.late_penalty is not None:
             settings.late_penalty = options.late_penalty
@@ -94,14 +96,13 @@ class Batch:
         self.due = datetime.fromisoformat(settings.due) if settings.due else self.book.due
 
     def run(self, source: Path | None) -> tuple[list[str], bool]:
+        follow_renamed_notebooks(self.entries)
         ledger = take_in(source, self.entries, bool(self.options.roster)) if source else None
         submissions = list(filter(None, map(self.records.submission, self.records.students())))
         if not submissions:
             raise CourseError(
                 f"{self.records.out} holds no submissions yet. Name a folder or a zip."
             )
-        for student, days in self.options.extend:
-            self.settings.extensions[_find_student(student, submissions)] = days
         if self.roster:
             self.roster.match(submissions)
             if self.options.roster and not self.roster.has_matches:
@@ -109,14 +110,15 @@ class Batch:
                 raise CourseError(
                     f"No student matches {self.options.roster}, so it was not used.{reasons[0]}"
                 )
+        for student, days in self.options.extend:
+            self.settings.extensions[self._find_student(student, submissions)] = days
         self.delays = {each.student: self._delay(each) for each in submissions}
         self.names = Counter(each.name for each in submissions)
         self.records.save_settings(self.settings)
 
-        with closing(self._standings(submissions)) as each:
-            standings = list(
-                tqdm(each, "Grading", len(submissions), unit=" students", disable=None)
-            )
+        with closing(self._judged(submissions)) as results:
+            judged = tqdm(results, "Grading", len(submissions), unit=" students", disable=None)
+            standings = list(map(self._standing, submissions, judged))
         notes = self.settings.notes + self._unknown_lateness()
         reports = Reports(self.homework, self.records, self.settings, standings, self.roster)
         return reports.write(ledger, notes), not any(each.is_our_fault for each in standings)
@@ -130,36 +132,55 @@ class Batch:
             )
         self.settings.seed = digest
 
-    def _standings(self, submissions: list[Submission]) -> Generator[Standing, None, None]:
+    def _judged(self, submissions: list[Submission]) -> Generator[Result, None, None]:
         """The solution and the blank go first, so that faulty tests give nobody a grade."""
         waiting = {each.student: each for each in submissions if self._needs_judging(each)}
         works = [
             Work(dict(self.records.notebooks(each)), self.records.files(each))
             for each in waiting.values()
         ]
-        ours = [solutions(self.homework), blanks(self.homework)]
         is_new = works and (self.settings.tried != self.conditions or self.options.force)
-        results = run_all(
-            self.grader, [*map(Work.of, ours if is_new else []), *works], self.options.jobs
+        ours = [Work.of(each(self.homework)) for each in (solutions, blanks) if is_new]
+        with closing(run_all(self.grader, ours + works, self.options.jobs)) as results:
+            if is_new:
+                notes = solution_notes(verdict_of(next(results)))
+                self.settings.notes = notes + blank_notes(self.homework, verdict_of(next(results)))
+                self.settings.tried = self.conditions
+                self.records.save_settings(self.settings)
+            for submission in submissions:
+                yield next(results) if submission.student in waiting else None
+
+    def _standing(self, submission: Submission, result: Result) -> Standing:
+        verdict, standing = None, Standing(submission, submission.problem)
+        standing.people = self._people(submission)
+        if isinstance(result, BaseException):
+            standing.is_our_fault = not isinstance(result, CourseError)
+            again = " Run the command again." * standing.is_our_fault
+            standing.failure = f"{str(result) or repr(result)}{again}"
+        elif not submission.problem:
+            verdict = self._record(standing, result)
+        write_feedback(self.records.out, self.homework, standing, verdict)
+        return standing
+
+    def _people(self, submission: Submission) -> list[Person]:
+        return (self.roster.people(submission.student) if self.roster else []) or submission.people
+
+    def _find_student(self, name: str, submissions: list[Submission]) -> str:
+        """By any name in grades.csv, which for a group is each member's, or by the LMS's id."""
+        named = [(each.student, each.student) for each in submissions]
+        named += [
+            (person.name, each.student) for each in submissions for person in self._people(each)
+        ]
+        ids = [(each.lms_id, each.student) for each in submissions]
+        found = {student for label, student in named + ids if label.casefold() == name.casefold()}
+        if len(found) == 1:
+            return found.pop()
+        labels = list(dict.fromkeys(label for label, _ in named))
+        close = sorted(found) or difflib.get_close_matches(name, labels, cutoff=0.4)
+        hint = f" Did you mean {' or '.join(close)}?" if close else ""
+        raise CourseError(
+            f"No one submission is from {name}, so the extension was not given.{hint}"
         )
-        if is_new:
-            notes = solution_notes(_verdict(next(results)))
-            self.settings.notes = notes + blank_notes(self.homework, _verdict(next(results)))
-            self.settings.tried = self.conditions
-            self.records.save_settings(self.settings)
-        for submission in submissions:
-            result = next(results) if submission.student in waiting else None
-            verdict, standing = None, Standing(submission, submission.problem)
-            listed = self.roster.people(submission.student) if self.roster else []
-            standing.people = listed or submission.people
-            if isinstance(result, BaseException):
-                standing.is_our_fault = not isinstance(result, CourseError)
-                again = " Run the command again." * standing.is_our_fault
-                standing.failure = f"{str(result) or repr(result)}{again}"
-            elif not submission.problem:
-                verdict = self._record(standing, result)
-            write_feedback(self.records.out, self.homework, standing, verdict)
-            yield standing
 
     def _key(self, submission: Submission) -> str:
         files = repr(sorted((submission.notebooks | submission.files).items()))
@@ -185,9 +206,10 @@ class Batch:
         is_named = self.names[submission.name] == 1 and not is_anonymous(submission)
         goes_by_name = submission.lms == "moodle" and is_named
         entry = verdict.entry
-        standing.owner = owner = self.entries.enter(
+        owner, is_shown = self.entries.enter(
             submission, person, verdict, notebooks, goes_by_name=goes_by_name
         )
+        standing.owner = owner
         if judged:
             write_whole(stored, json.dumps(notebooks).encode())
         if judged or verdict.entry != entry:  # only now, so that a verdict is in the gradebook
@@ -199,6 +221,8 @@ class Batch:
         is_misnamed = not submission.file.endswith(".ipynb")
         standing.repairs = verdict.repairs + ["not named .ipynb"] * is_misnamed
         standing.flags = verdict.flags + marks.too_high
+        if not is_shown:
+            standing.flags.append("the score is for a later version, in another results folder")
         if owner.startswith(f"{student} ("):
             standing.flags.append(f"the gradebook has a namesake, so there this is {owner}")
         if student in self.settings.extensions:
@@ -226,18 +250,3 @@ class Batch:
                 "timestamp.txt or a Gradescope export, a Canvas zip, or Moodle's worksheet."
             ]
         return []
-
-
-def _verdict(result: Judged | BaseException) -> Verdict:
-    if isinstance(result, BaseException):
-        raise CourseError(f"The solution could not be tried, so nobody was graded. {result}")
-    return result.verdict
-
-
-def _find_student(name: str, submissions: list[Submission]) -> str:
-    for each in submissions:
-        if name.casefold() in (each.student.casefold(), each.lms_id):
-            return each.student
-    close = difflib.get_close_matches(name, [each.student for each in submissions], cutoff=0.4)
-    hint = f" Did you mean {' or '.join(close)}?" if close else ""
-    raise CourseError(f"No submission is from {name}, so the extension was not given.{hint}")

@@ -15,6 +15,7 @@ from typing import Any
 from nlpcourse._io.files import visible_files
 from nlpcourse._io.notebooks import Cell, notebook_from, parse_notebook
 from nlpcourse.errors import CourseError
+from nlpcourse.selfcheck.loader.align import given_lines
 from nlpcourse.selfcheck.loader.code import Statement
 from nlpcourse.selfcheck.loader.sheet import Sheet
 
@@ -137,13 +138,28 @@ def read_homework(folder: Path, course: Path) -> Homework:
 
 def master_paths(folder: Path) -> list[Path]:
     """The folder's notebooks, without those that are only a spare copy of another."""
-    kept: dict[Path, set[tuple[str, str]]] = {}
-    paths = [path for path in folder.glob("*.ipynb") if not path.name.startswith(".")]
-    for path in sorted(paths, key=lambda path: (path.stem != folder.name, len(path.name), path)):
-        cells = {(cell.name, cell.source) for cell in cells_of(path) if cell.name}
-        if not any(len(cells & other) > max(len(cells), len(other)) / 2 for other in kept.values()):
-            kept[path] = cells
+    found = {path: cells_of(path) for path in folder.glob("[!.]*.ipynb")}
+
+    def rank(path: Path) -> tuple[object, ...]:
+        is_solved = any("BEGIN SOLUTION" in cell.source for cell in found[path])
+        return path.stem != folder.name, not is_solved, len(path.name), path
+
+    kept: list[Path] = []
+    for path in sorted(found, key=rank):
+        if not any(_is_copy(found[path], found[other]) for other in kept):
+            kept.append(path)
     return sorted(kept)
+
+
+def _is_copy(cells: tuple[Cell, ...], master: tuple[Cell, ...]) -> bool:
+    """Most of its nbgrader cells are the master's, or it is the student copy."""
+    ours, theirs = ({(c.name, c.source) for c in each if c.name} for each in (cells, master))
+    is_cleared = (
+        bool(ours)
+        and dict(ours).keys() == dict(theirs).keys()
+        and given_lines(cells) <= given_lines(master)
+    )
+    return is_cleared or len(ours & theirs) > max(len(ours), len(theirs)) / 2
 
 
 def cells_of(path: Path) -> tuple[Cell, ...]:

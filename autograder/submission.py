@@ -31,6 +31,7 @@ class Submission:
     notebooks: dict[str, str] = field(default_factory=dict)  # the homework's name for it: digest
     files: dict[str, str] = field(default_factory=dict)  # beside the notebooks; path: digest
     replaces: list[str] = field(default_factory=list)  # the `content` of each earlier version
+    downloaded: str = ""  # from Moodle, whose zips hold only each student's present files
     submitters: list[dict[str, str]] = field(default_factory=list)  # Gradescope's name, sid, email
 
     @property

@@ -67,6 +67,8 @@ def answered(homework: Homework, override: str = "") -> Any:
     for cell, ours in zip(notebook.cells, homework.sheets[0].master.cells):
         if ours.is_answer and not ours.is_code:
             cell.source = SAMPLE_ANSWER
+        elif ours.is_answer:
+            cell.source = re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", cell.source)
     return notebook
 
 
@@ -78,6 +80,7 @@ def _hand_ins(course: Course, homework: Homework) -> Iterator[tuple[str, bytes]]
         ("late", tidy),
         ("cutshort", tidy[:500]),
     ]
+    yield "copier", notebook_bytes(homework.master())
     yield "blank", notebook_bytes(homework.student_copy())
 
     jumbled = answered(homework)

@@ -11,11 +11,10 @@ from autograder.authoring.stock import stock_scores
 from autograder.bank import WrongAnswer, blanks, read_bank, solutions
 from autograder.course import SEED_FILE, Course
 from autograder.homework import Homework
-from autograder.judging.grader import Grader, Judged, Work
+from autograder.judging.grader import Grader, Work, verdict_of
 from autograder.judging.pool import run_all
 from autograder.sandbox.policy import make_policy
 from autograder.verdict import Verdict
-from nlpcourse.errors import CourseError
 from nlpcourse.selfcheck.loader.code import bound_by, statements
 
 OTHER_SEEDS = ("spring", "summer", "autumn")  # hidden data must be fair in every term
@@ -43,7 +42,9 @@ def verify(
         works = [*map(Work.of, empty.values()), *full.values()]
         works += [Work.of(solutions(homework, each.source)) for each in bank.wrong_answers]
         confinement = None if unconfined else make_policy([course.root, scratch.root])
-        verdicts = map(_verdict, run_all(Grader(scratch.homework(name), seed, confinement), works))
+        verdicts = map(
+            verdict_of, run_all(Grader(scratch.homework(name), seed, confinement), works)
+        )
 
         ours = {}
         for label in empty:
@@ -100,9 +101,3 @@ def _caught(homework: Homework, wrong: WrongAnswer, verdict: Verdict) -> Finding
     if lost and verdict.mistakes != [wrong.mistake.title]:
         return False, f"{line}, but is diagnosed as {verdict.mistakes or 'nothing'}: add probes"
     return bool(lost), line
-
-
-def _verdict(result: Judged | BaseException) -> Verdict:
-    if isinstance(result, BaseException):
-        raise CourseError(f"The homework could not be tried. {result}") from result
-    return result.verdict

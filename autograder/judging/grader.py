@@ -14,6 +14,7 @@ from autograder.homework import Homework
 from autograder.judging.marked_up import MarkedUp
 from autograder.verdict import Verdict
 from nlpcourse._io.notebooks import parse_notebook
+from nlpcourse.errors import CourseError
 from nlpcourse.selfcheck.loader.align import Alignment
 from nlpcourse.selfcheck.loader.judge import FAKE, Judge
 from nlpcourse.selfcheck.loader.launcher import Confinement, Launcher
@@ -133,6 +134,13 @@ class Grader:
     def _launcher(self) -> Launcher:
         imports = [name for sheet in self.homework.sheets for name in sheet.imports()]
         return Launcher(imports, self.confinement)
+
+
+def verdict_of(result: Judged | BaseException) -> Verdict:
+    """For the instructor's own notebooks, without which nothing can go on."""
+    if isinstance(result, BaseException):
+        raise CourseError(f"The homework could not be tried. {result}") from result
+    return result.verdict
 
 
 def _fakes(report: Report) -> frozenset[str]:

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
@@ -22,7 +22,7 @@ _job: Callable[[Any], Any]
 
 def run_all(
     job: Callable[[Item], Result], items: Sequence[Item], processes: int | None = None
-) -> Iterator[Result | BaseException]:
+) -> Generator[Result | BaseException, None, None]:
     """job(item), or the exception that it raised, for each item in order."""
     done, alone = 0, False
     while done < len(items):

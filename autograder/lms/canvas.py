@@ -1,10 +1,11 @@
 """Canvas's gradebook export, and the names under which it takes feedback back."""
 
 from autograder.lms.roster import Clue, Roster, Row, exact, squeezed
-from autograder.submission import Submission
+from autograder.submission import Person, Submission
 
 IDENTITY = {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "section"}
 IDENTITY |= {"integrationid", "rootaccount"}
+TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds this one for Student View
 ANONYMOUS = (
     "is anonymous, and Canvas imports no grade until you post this assignment's. "
     "Then download the submissions again, and grade them into this folder"
@@ -21,6 +22,9 @@ class CanvasGradebook(Roster):
         kinds = set(map(squeezed, table[0]))
         has_points = any("pointspossible" in map(squeezed, row) for row in table[1:4])
         return "id" in kinds and ("sisuserid" in kinds or ("section" in kinds and has_points))
+
+    def absent(self) -> list[tuple[Person, str]]:
+        return [each for each in super().absent() if each[0].name not in TEST_STUDENT]
 
     def upload(self, is_reused: bool) -> tuple[list[Row], list[str]]:
         """Canvas takes in every cell, so an old grade or a blank would undo a newer one."""

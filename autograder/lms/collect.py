@@ -44,11 +44,18 @@ class Candidate:
     file: File
     submission: Submission
     content: bytes
+    has_work: bool
 
     @property
     def rank(self) -> tuple[object, ...]:
         is_named = self.file.parts[-1].removesuffix(".ipynb") in self.submission.notebooks
-        return not self.submission.problem, self.submission.order, is_named, str(self.file)
+        return (
+            not self.submission.problem,
+            self.has_work,
+            self.submission.order,
+            is_named,
+            str(self.file),
+        )
 
 
 @dataclass
@@ -65,7 +72,8 @@ class Collector:
             by_student = self._group(files, is_zip=not source.is_dir())
             if not by_student:
                 raise CourseError(f"{source} holds no submissions of {self.homework.name}.")
-            chosen = map(self._choose, by_student.values())
+            doubt = self._doubt_about_folders(list(by_student.values()))
+            chosen = (self._choose(owned, doubt) for owned in by_student.values())
             first = list(islice(chosen, WRONG_DOWNLOAD))
             if sum(each.problem.startswith(WRONG_HOMEWORK) for each, _ in first) == WRONG_DOWNLOAD:
                 raise CourseError(f"Nothing was taken from {source}. {first[0][0].problem}")
@@ -108,13 +116,36 @@ class Collector:
         is_nbgraders = any(file.parts[2:3] == (self.homework.name,) for file in files)
         return is_nbgraders or (len(students) > 1 and is_zip)
 
+    def _doubt_about_folders(self, students: list[list[tuple[Owner, File]]]) -> list[str]:
+        """late/dan.ipynb could be Dan's, or the work of a student called late."""
+        ours = [name.casefold() for name in (self.homework.name, *self.homework.notebooks)]
+        stems = [
+            {
+                file.parts[1].casefold()
+                for owner, file in owned
+                if len(file.parts) == 2 and not owner.lms and file.parts[1].endswith(".ipynb")
+            }
+            for owned in students
+        ]
+        if not all(stems) or any(name in stem for each in stems for stem in each for name in ours):
+            return []
+        folder = students[0][0][0].student
+        if all(len(each) > len(self.homework.notebooks) for each in stems):
+            raise CourseError(
+                f"{folder} holds notebooks that seem to be named after several students. Grade "
+                "each such folder by itself. If it is one student's, leave only their last in it."
+            )
+        return [f"is named after its folder, and not {min(stems[0])}"] * (len(students) == 1)
+
     def set_aside(self, name: str, reason: str) -> None:
         """For a submission that was collected, and then did not count."""
         for file, (student, outcome) in self.ledger.items():
             if student == name and not outcome:
                 self.ledger[file] = (student, f"not graded: {reason}")
 
-    def _choose(self, owned: list[tuple[Owner, File]]) -> tuple[Submission, Contents]:
+    def _choose(
+        self, owned: list[tuple[Owner, File]], doubt: list[str]
+    ) -> tuple[Submission, Contents]:
         """The latest file for each notebook. Failing any, the latest file and its fault."""
         student = owned[0][0].student
         stamps = {file.parts[:-1]: file for owner, file in owned if _is_stamp(owner, file)}
@@ -147,6 +178,7 @@ class Collector:
         chosen = [each for name, each in sorted(best.items()) if name] or [best[""]]
         latest = max(chosen, key=attrgetter("rank"))
         whole = _joined([each.submission for each in chosen], latest.submission)
+        whole.remarks += doubt
         for other in tried:
             self.ledger[other.file] = (student, "")
             if all(other is not each.submission for each in chosen):
@@ -198,16 +230,19 @@ class Collector:
 
     def _examine(self, owner: Owner, file: File, problem: str) -> Candidate:
         submission, content = _submission(owner, file, problem), b""
+        has_work = False
         try:
             content = file.read()
             submission.digest = _digest(content)
             if not problem:
-                name, doubt = self.recogniser.recognise(parse_notebook(content), file.parts[-1])
+                notebook = parse_notebook(content)
+                name, doubt = self.recogniser.recognise(notebook, file.parts[-1])
+                has_work = not self.recogniser.is_untouched(notebook)
                 submission.notebooks[name] = submission.digest
                 submission.remarks += [doubt] * bool(doubt)
         except CourseError as error:
             submission.problem = problem or str(error)
-        return Candidate(file, submission, content)
+        return Candidate(file, submission, content, has_work)
 
 
 def _submission(owner: Owner, file: File, problem: str) -> Submission:
@@ -221,6 +256,7 @@ def _submission(owner: Owner, file: File, problem: str) -> Submission:
         is_marked_late=owner.is_late,
         upload=owner.upload,
         copy=copy_number(file.parts[-1]),
+        downloaded=file.packed * (owner.lms == "moodle"),
         submitters=list(owner.submitters),
     )
 

@@ -20,6 +20,7 @@ MAX_FILES_IN_A_STUDENTS_ZIP = 1_000
 class File:
     parts: tuple[str, ...]
     read: Callable[[], bytes]  # raises CourseError
+    packed: str = ""  # when it went into the download's zip
 
     def __str__(self) -> str:
         return "/".join(self.parts)
@@ -78,7 +79,8 @@ def _in_zip(archive: zipfile.ZipFile, prefix: tuple[str, ...], most: int) -> lis
         path = member.filename.replace("\\", "/")
         parts = tuple(part for part in path.split("/") if part not in ("", ".", ".."))
         if parts and not path.endswith("/"):
-            files.append(File(prefix + parts, partial(_read_member, archive, member)))
+            packed = "" if prefix else "".join(f"{number:04}" for number in member.date_time)
+            files.append(File(prefix + parts, partial(_read_member, archive, member), packed))
     return files
 
 

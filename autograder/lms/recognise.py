@@ -53,6 +53,10 @@ class Recogniser:
             raise CourseError(f"It is the wrong notebook: none of {name} is in it.")
         return sheet.name, f"graded as {name}, though it has little of that text"
 
+    def is_untouched(self, notebook: Notebook) -> bool:
+        lines = lines_of(notebook.cells)
+        return any(lines <= lines_of(sheet.released.cells) for sheet in self.homework.sheets)
+
 
 def _answers(sheet: Sheet, notebook: Notebook) -> float:
     """The share of the tested names that the notebook defines."""

@@ -46,6 +46,7 @@ class Roster:
         self._people = [r for r in self.rows if r is not self._points_row and self.person(r).name]
         self._rows_of: dict[str, list[Row]] = {}
         self._filled: list[Row] = []
+        self.kept: dict[Person, str] = {}  # grades that were entered in the LMS
         self.problems: dict[str, list[str]] = defaultdict(list)  # by student
 
     def match(self, submissions: list[Submission]) -> None:
@@ -86,28 +87,46 @@ class Roster:
         """How late the work was, if this file says."""
         return None
 
-    def fill(self, student: str, score: float, out_of: float, ours: list[float]) -> None:
-        """Put a score in, on the LMS's scale. Only a blank or a value of ours is replaced."""
-        for row in self._rows_of.get(student, []):
-            maxima = (self._cell(each, {"maximumgrade"}) for each in [row, *self.rows[:2]])
-            stated = self._points_row[self.column] if self._points_row else ""
-            stated = stated or next(filter(None, maxima), "")
-            scale = number_in(stated) if stated else out_of
-            if scale is None:
-                raise CourseError(f"The roster's full marks must be a number, not {stated!r}.")
-            value = round(score * scale / out_of, 2) if scale and out_of else score
-            present = row[self.column]
-            if present in ("", "-") or number_in(present) in [*ours, value]:
-                row[self.column] = f"{value:g}".replace(".", "," if "," in stated[-3:] else ".")
-                ours += [] if value in ours else [value]
-                self._filled.append(row)
-            else:
-                whose = f" for {self.person(row).name}" * (len(self._rows_of[student]) > 1)
-                self.problems[student].append(f"keeps the roster's {present}{whose}, not {value:g}")
+    def fill(
+        self, student: str, score: float, out_of: float, ours: list[float], is_reused: bool = True
+    ) -> None:
+        """Put a score in, on the LMS's scale. Only a blank or a value of ours is replaced.
+
+        `ours` are the values that earlier uploads held, the latest last. It is kept up to date.
+        """
+        rows, latest = self._rows_of.get(student, []), ours[-1:]
+        if not is_reused:  # what a new roster does not show was never uploaded, or is gone
+            ours[:] = [
+                value for value in ours if value in (number_in(r[self.column]) for r in rows)
+            ]
+        for row in rows:
+            value, written = self._on_its_scale(row, score, out_of)
+            present, whose = row[self.column], f" for {self.person(row).name}" * (len(rows) > 1)
+            if present not in ("", "-") and number_in(present) not in [*ours, value]:
+                self.kept[self.person(row)] = present
+                self.problems[student].append(f"keeps the roster's {present}{whose}, not {written}")
+                continue
+            if not is_reused and number_in(present) not in (None, value, *latest):
+                self.problems[student].append(
+                    f"gets {written} in place of the roster's {present}{whose}, which an earlier "
+                    "upload.csv held: if you typed that yourself, take this row out"
+                )
+            row[self.column] = written
+            ours[:] = [*(each for each in ours if each != value), value]
+            self._filled.append(row)
 
     def upload(self, is_reused: bool) -> tuple[list[Row], list[str]]:
         """The table to hand back, and what to know first. `is_reused` if it made an earlier one."""
         return [self.header, *self.rows], []
+
+    def _on_its_scale(self, row: Row, score: float, out_of: float) -> tuple[float, str]:
+        maxima = (self._cell(each, {"maximumgrade"}) for each in [row, *self.rows[:2]])
+        stated = self._points_row[self.column] if self._points_row else ""
+        stated = stated or next(filter(None, maxima), "")
+        if (scale := number_in(stated) if stated else out_of) is None:
+            raise CourseError(f"The roster's full marks must be a number, not {stated!r}.")
+        value = round(score * scale / out_of, 2) if scale and out_of else score
+        return value, f"{value:g}".replace(".", "," if "," in stated[-3:] else ".")
 
     def _score_column(self, homework: str, column: str | None) -> int:
         wanted = column or homework

@@ -60,22 +60,26 @@ class Entries:
         notebooks: dict[str, Any],
         *,
         goes_by_name: bool,
-    ) -> str:
-        """Record the verdict, and show the notebooks to Formgrader. Returns the gradebook's name.
+    ) -> tuple[str, bool]:
+        """Record the verdict, and show the notebooks to Formgrader.
 
+        Returns the gradebook's name, and False if it keeps a later version from another folder.
         With `goes_by_name`, an earlier homework's student of the same name is this person.
         """
         book, present = self.gradebook, self._present(submission.student)
         owner = self._owner(submission, person, present, goes_by_name)
-        has_changed = self._shown(present or owner).get("submission") not in (
-            None,
-            submission.digest,
-        )
+        shown = self._shown(present or owner)
+        is_elsewhere = shown.get("of", [self.settings.id])[0] != self.settings.id
+        if is_elsewhere and submission.content in shown.get("replaces", []):
+            verdict.entry = book.entry(present or owner)
+            return present or owner, False
+        has_changed = shown.get("submission") not in (None, submission.digest)
         verdict.entry = book.assign(owner, person, present, _time(submission))
         book.record(owner, verdict.scores, has_changed)
 
         folder = self.course.autograded(owner, self.homework.name)
         ours = {"submission": submission.digest, "of": [self.settings.id, submission.student]}
+        ours["replaces"] = submission.replaces
         for name, notebook in notebooks.items():
             notebook["metadata"] |= ours
             write_whole(folder / f"{name}.ipynb", json.dumps(notebook).encode())
@@ -86,7 +90,7 @@ class Entries:
             with suppress(OSError):
                 shutil.rmtree(former := self.course.autograded(present, self.homework.name))
                 former.parent.rmdir()
-        return owner
+        return owner, True
 
     def _present(self, student: str) -> str:
         """Who has this student's entry now. Format 1 went by the name."""
@@ -112,7 +116,8 @@ class Entries:
             if name == present or not book.has(name):
                 return name
             is_sure = name in known or (name == student and bool(submission.lms_id))
-            if not present and self._may_take(submission, name, is_sure):
+            is_namesake = book.has_another_email(name, person) and not is_sure
+            if not (present or is_namesake) and self._may_take(submission, name, is_sure):
                 return name
         raise AssertionError("the numbers never run out")
 

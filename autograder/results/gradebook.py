@@ -93,10 +93,13 @@ class Gradebook:
         query = select(api.Student.id).where(api.Student.id.startswith(f"{name}_", autoescape=True))
         return [each for each in self._db.scalars(query) if each[len(name) + 1 :].isdigit()]
 
+    def has_another_email(self, student: str, person: Person) -> bool:
+        email = self._db.scalar(select(api.Student.email).filter_by(id=student))
+        return bool(email and person.key("email")) and student not in self.students_with(person)
+
     def is_another(self, student: str, person: Person) -> bool:
         """Whether other homeworks know this student by an email that is not this person's."""
-        row = self._db.execute(select(api.Student.__table__).filter_by(id=student)).first()
-        if not (row and row.email and person.key("email")) or student in self.students_with(person):
+        if not self.has_another_email(student, person):
             return False
         work = select(api.SubmittedAssignment.assignment_id).filter_by(student_id=student)
         return bool(set(self._db.scalars(work)) - {self.assignment})

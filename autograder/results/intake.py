@@ -1,6 +1,7 @@
 """Takes a download into a results folder, where its students may be known under other names."""
 
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.lms.collect import Collector
@@ -8,6 +9,7 @@ from autograder.lms.names import is_anonymous
 from autograder.lms.recognise import Recogniser
 from autograder.results.entries import Entries
 from autograder.submission import Submission
+from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
 
 Ledger = dict[str, tuple[str, str]]  # file: (student, outcome, or "" if it is the one graded)
@@ -42,6 +44,19 @@ def take_in(source: Path, entries: Entries, has_new_roster: bool) -> Ledger:
         recorded_as[downloaded_as.casefold()] = new.student
     found = collector.ledger.items()
     return {file: (recorded_as.get(who.casefold(), who), what) for file, (who, what) in found}
+
+
+def follow_renamed_notebooks(entries: Entries) -> None:
+    """Stored notebooks go by the master's name, which the instructor may have changed."""
+    records, recogniser = entries.records, Recogniser(entries.homework, {})
+    for submission in filter(None, map(records.submission, records.students())):
+        for name, path in records.notebooks(submission).items():
+            if name not in entries.homework.notebooks:
+                with suppress(CourseError):  # that notebook is no longer part of the homework
+                    now, doubt = recogniser.recognise(parse_notebook(path.read_bytes()), "")
+                    if now not in submission.notebooks and not doubt:
+                        submission.notebooks[now] = submission.notebooks.pop(name)
+                        records.save_submission(submission)
 
 
 def _require_known(new: Submission, stored: Submission | None) -> None:

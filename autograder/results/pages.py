@@ -30,6 +30,7 @@ def write_class_report(
     notes: list[str],
     concerned: list[Standing],
     absent: list[tuple[Person, str]],
+    alike: dict[str, list[str]],
 ) -> None:
     mistakes = defaultdict(list)
     for each in standings:
@@ -55,6 +56,7 @@ def write_class_report(
         unmarked=sum(bool(each.marks and each.marks.to_mark) for each in standings),
         concerned=concerned,
         absent=absent,
+        alike=alike,
         notes=notes,
     )
 

@@ -38,7 +38,7 @@ class Settings:
     tried: str = ""  # the conditions under which the solution and the blank were last tried
     notes: list[str] = field(default_factory=list)  # what that showed
     uploaded_from: str = ""  # a digest of the roster from which upload.csv was last made
-    stamps: dict[str, list[str]] = field(default_factory=dict)  # student: content, Moodle's time
+    stamps: dict[str, list[str]] = field(default_factory=dict)  # see Reports._compare_ages
     people: list[dict[str, Any]] = field(default_factory=list)  # their scores, for the term's table
 
     @property
@@ -74,12 +74,16 @@ class Records:
                 write_whole(path, content)
         is_taken, counts = True, new
         if earlier and not earlier.problem:
-            is_back = new.content in earlier.replaces and not earlier.is_older_than(new)
+            is_later = earlier.is_older_than(new) or "" < earlier.downloaded < new.downloaded
+            is_back = new.content in earlier.replaces and not is_later
             is_taken = not (new.problem or new.is_older_than(earlier) or is_back)
             counts = _following(earlier, new) if is_taken else _remarking(earlier, new.as_remark())
         if counts != earlier:
-            _save(self.folder / new.student / "submission.json", counts)
+            self.save_submission(counts)
         return is_taken
+
+    def save_submission(self, submission: Submission) -> None:
+        _save(self.folder / submission.student / "submission.json", submission)
 
     def rename(self, student: str, name: str, settings: Settings) -> None:
         for kept in (settings.extensions, settings.exported, settings.stamps):
@@ -145,7 +149,11 @@ def _following(earlier: Submission, new: Submission) -> Submission:
     if kept := sorted(earlier.notebooks.keys() - new.notebooks.keys()):
         new = _remarking(new, f"{', '.join(kept)} is from an earlier hand-in")
     replaces = sorted({*earlier.replaces, earlier.content} - {new.content})
-    return replace(new, notebooks=earlier.notebooks | new.notebooks, replaces=replaces)
+    notebooks, downloaded = (
+        earlier.notebooks | new.notebooks,
+        max(earlier.downloaded, new.downloaded),
+    )
+    return replace(new, notebooks=notebooks, replaces=replaces, downloaded=downloaded)
 
 
 def _remarking(submission: Submission, *remarks: str) -> Submission:

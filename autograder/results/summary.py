@@ -14,6 +14,7 @@ from autograder.homework import Homework
 from autograder.lms.handing_back import feedback_zip
 from autograder.lms.moodle import MoodleWorksheet
 from autograder.lms.roster import Roster
+from autograder.results.copying import write_copying
 from autograder.results.intake import Ledger
 from autograder.results.pages import write_class_report
 from autograder.results.records import Records, Settings
@@ -58,7 +59,11 @@ class Reports:
 
         worst_first = sorted(self.standings, key=lambda each: (not each.failure, not each.flags))
         concerned = [each for each in worst_first if each.concerns]
-        write_class_report(out, self.homework, self.standings, notes, concerned, absent)
+        notebooks = {
+            each.student: self.records.notebooks(each.submission) for each in self.standings
+        }
+        alike = write_copying(out, self.homework, notebooks)
+        write_class_report(out, self.homework, self.standings, notes, concerned, absent, alike)
         kinds = Counter(each.kind for each in self.standings) + Counter(missing=len(absent))
         said.append(", ".join(f"{number} {kind}" for kind, number in kinds.items()) + ".")
         lines = [f"{each.student}: {'; '.join(each.concerns)}" for each in concerned]
@@ -66,6 +71,10 @@ class Reports:
         said += [f"  {_printable(line)}" for line in lines[:PRINTED_NOTES]]
         if lines[PRINTED_NOTES:]:
             said.append(f"  ... and {len(lines) - PRINTED_NOTES} more in report.html")
+        if alike:
+            said.append(
+                f"{len(alike)} are like the solution or like another. Judge them in copying.html."
+            )
         said.append(
             f"In {out}: {', '.join(tables)}, report.html, feedback/{', feedback.zip' * has_zip}"
         )
@@ -88,7 +97,7 @@ class Reports:
                 self._compare_ages(each, roster.stamp(each.student))
             if each.score is not None and not each.is_held:
                 ours = settings.exported.setdefault(each.student, [])
-                roster.fill(each.student, each.score, self.homework.points, ours)
+                roster.fill(each.student, each.score, self.homework.points, ours, is_reused)
             each.remarks += roster.problems.get(each.student, [])
         settings.uploaded_from = source
         return roster.upload(is_reused)
@@ -97,12 +106,12 @@ class Reports:
         """A file and Moodle's time for it change together, if both downloads are of one day."""
         if stamp is None:
             return
-        now = [standing.submission.content, stamp]
-        content, stamp_then = self.settings.stamps.get(standing.student, now)
-        if not stamp or (content != now[0] and stamp_then == stamp):
+        now = [standing.submission.content, standing.submission.downloaded, stamp]
+        then = self.settings.stamps.get(standing.student, now)
+        if not stamp or (then[0] != now[0] and then[2] == stamp):
             standing.remarks.append(OLD_WORKSHEET)
             standing.is_held = bool(self.settings.late_penalty)
-        elif content == now[0] and stamp_then != stamp:
+        elif then[:2] == now[:2] and then[2] != stamp:
             standing.remarks.append(OLD_DOWNLOAD)
         else:
             self.settings.stamps[standing.student] = now
@@ -140,6 +149,7 @@ class Reports:
                 else person.name,
                 "keys": [*person.keys, *([f"gradebook:{each.owner}"] if each and is_alone else [])],
                 "score": each and each.score,
+                "in_lms": self.roster.kept.get(person, "") if self.roster else "",
                 "most": self.homework.points,
                 "is_final": not (each and (each.failure or (each.marks and each.marks.to_mark))),
             }

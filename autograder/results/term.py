@@ -32,8 +32,14 @@ def term_table(folders: Sequence[Path]) -> list[list[object]]:
         pending = sorted({each["homework"] for each in person if not each["is_final"]})
         total = round(sum(filter(None, scores.values())), 4)
         identity = [person[-1]["name"], keys.get("id") or keys.get("canvas"), keys.get("email")]
-        rows.append([*identity, *scores.values(), total, sum(most.values()), ", ".join(pending)])
-    header: list[object] = ["student", "id", "email", *most, "total", "max_total", "not_final"]
+        typed = "; ".join(
+            f"{each['homework']}: {each['in_lms']}" for each in person if each["in_lms"]
+        )
+        rows.append(
+            [*identity, *scores.values(), total, sum(most.values()), ", ".join(pending), typed]
+        )
+    header: list[object] = ["student", "id", "email", *most, "total", "max_total"]
+    header += ["not_final", "differs_in_lms"]
     return [header, *sorted(rows, key=lambda row: str(row[0]).casefold())]
 
 

@@ -27,7 +27,7 @@ alarm setitimer getitimer sendfile epoll_create1 epoll_ctl epoll_wait epoll_pwai
 sendto recvfrom"""
 
 CLONE_THREAD = 0x10000
-HARMLESS_FCNTLS = (0, 1, 2, 3, 4, 1030)  # duplicate a descriptor, and get or set its flags
+HARMLESS_FCNTLS = (*range(8), 1030)  # duplicate a descriptor, set its flags, lock as SQLite does
 HARMLESS_IOCTLS = (0x5401, 0x5421, 0x5450, 0x5451)  # is it a terminal; blocking; close on exec
 
 CHOICES = """You can:

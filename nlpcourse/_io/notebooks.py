@@ -1,5 +1,6 @@
 """Reads a notebook however it was saved, keeping only what can be relied on."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field
@@ -63,6 +64,16 @@ class Cell:
         """The comment with which a code cell starts, unless it is one of nbgrader's markers."""
         comment = re.match(r"\s*#+ *(.+)", self.source)
         return comment[1] if comment and not re.search("BEGIN |AUTOTEST", comment[1]) else ""
+
+    @property
+    def is_as_released(self) -> bool:
+        """By nbgrader's checksum. It may be of an earlier release than the grader has."""
+        facts = [self.source, self.cell_type, bool(self.flags.get("grade")), self.is_answer]
+        facts += [self.is_locked, self.name, *([self.points] if self.flags.get("grade") else [])]
+        digest = hashlib.md5(
+            "".join(map(str, facts)).encode(errors="replace"), usedforsecurity=False
+        )
+        return digest.hexdigest() == self.flags.get("checksum")
 
     def has_text_of(self, other: "Cell") -> bool:
         return self.source.strip() == other.source.strip()

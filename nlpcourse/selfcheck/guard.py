@@ -101,9 +101,10 @@ def describe(error: BaseException, *, with_data: bool = True) -> str:
         return f"It gave {error}. Return strings, numbers, lists, tuples, dicts or arrays."
     if isinstance(error, NotImplementedError):
         return "It is not written yet, or it calls a function that is not (NotImplementedError)."
-    is_telling = with_data or isinstance(error, NameError | ImportError)
+    places = list(traceback.walk_tb(error.__traceback__))
+    is_telling = with_data or _names_only_code(error, places[-1][0].f_code if places else None)
     description = f"It raised {type(error).__name__}" + f": {str(error)[:500]}" * is_telling
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+    for frame, line in reversed(places):
         is_theirs = (
             frame.f_globals.get("__name__") == "__main__" and frame.f_code.co_name != "<module>"
         )
@@ -111,6 +112,13 @@ def describe(error: BaseException, *, with_data: bool = True) -> str:
             [place] = traceback.StackSummary.extract([(frame, line)])
             return f"{description}\n  in {place.name}, at:  {(place.line or '')[:200]}"
     return description
+
+
+def _names_only_code(error: BaseException, code: CodeType | None) -> bool:
+    """Whether it is about a name in the source, and not one that was made from an argument."""
+    if not (isinstance(error, NameError | ImportError) and code) or code.co_filename == "<string>":
+        return False
+    return error.name in code.co_names and len(str(error)) < len(str(error.name)) + 30
 
 
 def _notebook_of(function: Function) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from classroom import REPOSITORY, master_path, save
 
+from autograder.bank import solved
 from autograder.lms import files
 from autograder.lms.collect import Collector
 from autograder.lms.recognise import Recogniser
@@ -136,3 +137,17 @@ def test_bad_sources_are_named(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILES", 1)
     with pytest.raises(CourseError, match="over 1 files"):
         collect(save(tmp_path / "in.zip", zipped({"a.ipynb": b"", "b.ipynb": b""})))
+
+
+def test_an_untouched_copy_never_beats_a_finished_one(tmp_path):
+    save(tmp_path / "a/bpe.ipynb", NOTEBOOK)
+    save(tmp_path / "a/mine.ipynb", solved(BPE))
+    assert collect(tmp_path)["a"].file == "a/mine.ipynb"
+
+
+def test_folders_that_may_hold_several_students_are_not_taken_for_one(tmp_path):
+    sections = dict.fromkeys(["A/w.ipynb", "A/x.ipynb", "B/y.ipynb", "B/z.ipynb"], NOTEBOOK)
+    with pytest.raises(CourseError, match="named after several students"):
+        collect(save(tmp_path / "in.zip", zipped(sections)))
+    late = collect(save(tmp_path / "in.zip", zipped({"late/x.ipynb": NOTEBOOK})))
+    assert late["late"].remarks == ["is named after its folder, and not x.ipynb"]

@@ -29,18 +29,20 @@ def course(tmp_path):
     return small_course(tmp_path)
 
 
-def download(course, name, files, homework="hw"):
+def download(course, name, files, homework="hw", day=1):
     """`files` maps a path in the zip to the score of the notebook there, or to its bytes."""
     notebooks = {n: json.dumps(answered(course.homework(homework), a)) for n, a in ANSWERS.items()}
     with zipfile.ZipFile(course.root / name, "w") as archive:
         for path, content in files.items():
-            archive.writestr(path, notebooks.get(content, content))
+            archive.writestr(
+                zipfile.ZipInfo(path, (2027, 1, day, 0, 0, 0)), notebooks.get(content, content)
+            )
     return name
 
 
-def moodle(course, name, scores, homework="hw"):
+def moodle(course, name, scores, homework="hw", day=1):
     files = {f"{who}_assignsubmission_file/hw.ipynb": score for who, score in scores.items()}
-    return download(course, name, files, homework)
+    return download(course, name, files, homework, day)
 
 
 def row(number, name, status=SUBMITTED, *, group="", email=None, when=SUNDAY, grade="", comment=""):
@@ -122,6 +124,8 @@ def test_moodle_groups_go_by_the_group_column_whatever_their_ids(course, header,
     scores = uploaded(course, header.split(",")[5])
     assert scores == {"36": "60", "38": "60", "40": "20", "33": "", "34": "60"}
     assert len(rows) == 5
+    member = next(name for name, each in rows.items() if "Team Blue" in name + each["status"])
+    assert grade(course, "hw", "--extend", member, 2)[member]["score"] == "4"
     assert "Default group: is not in feedback.zip" in attention(course)
     assert "Team Red_33_assignsubmission_file_feedback.html" in feedback_names(course)
 
@@ -178,6 +182,16 @@ def test_a_download_and_a_worksheet_of_different_days_are_noticed(course):
     grade(course, "hw", *sheet(MONDAY, late))
     assert uploaded(course) == {"1": "60", "2": "40", "3": "60"}
     assert "download" not in attention(course)
+
+
+def test_a_moodle_student_may_go_back_to_an_earlier_file_or_save_it_again(course):
+    for day, score in enumerate([6, 4, 6, 6], 1):
+        sheet = worksheet(course, row(1, "Student Alpha", when=f"{day} January 2027"))
+        grade(
+            course, "hw", moodle(course, f"{day}.zip", {"Student Alpha_1": score}, day=day), *sheet
+        )
+        assert uploaded(course) == {"1": f"{score}0"} and "download" not in attention(course)
+    assert grade(course, "hw", "2.zip")["Student Alpha_1"]["score"] == "6"
 
 
 def test_one_student_stays_one_through_blind_marking_two_homeworks_and_a_new_name(course):

@@ -261,3 +261,38 @@ def test_a_homework_beside_its_near_twin_is_graded(course):
     rows = grade(course, "hw", "in")
     assert [row["score"] for row in rows.values()] == ["6", "6"]
     assert attention(course) == "before-the-edit: graded as hw, though it is more like last-term"
+
+
+def test_an_older_results_folder_does_not_undo_a_resubmission_in_the_gradebook(course):
+    hand_in(course, "a", KEEPS_CAPITALS)
+    for out in ("old", "new"):
+        grade(course, "hw", "in", out=out)
+    hand_in(course, "a", folder="late")
+    grade(course, "hw", "late", out="new")
+    mark(course, "a", 4)
+    assert "for a later version" in grade(course, "hw", out="old")["a"]["status"]
+    row = grade(course, "hw", out="new")["a"]
+    assert row["score"] == "10" and "to mark" not in row["status"]
+
+
+def test_emails_keep_namesakes_apart_whose_files_are_identical(course):
+    hand_in(course, "lee")
+    for section in "ab":
+        save(course.root / "roster.csv", f"id,email\nlee,{section}@example.org".encode())
+        grade(course, "hw", "in", "--roster", "roster.csv", out=section)
+    mark(course, "lee", 4)
+    assert [grade(course, "hw", out=out)["lee"]["score"] for out in "ab"] == ["10", "6"]
+
+
+def test_the_column_is_remembered_and_a_grade_typed_in_the_lms_stays(course):
+    def upload(present, *options):
+        save(course.root / "roster.csv", f"id,Task 1,hw reflection\na,{present},".encode())
+        grade(course, "hw", "in", "--roster", "roster.csv", *options)
+        return list(table(course.root / "out/upload.csv")[0].values())[1:]
+
+    hand_in(course, "a")
+    assert upload("", "--column", "Task 1") == ["6", ""]  # provisional, and never uploaded
+    mark(course, "a", 4)
+    assert upload("-") == ["10", ""]
+    assert upload("6") == ["6", ""]
+    assert autograder(course, "term").splitlines()[1].endswith("hw: 6")

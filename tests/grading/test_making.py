@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -142,6 +143,8 @@ def test_the_demo_names_who_needs_attention_and_its_commands_work_as_printed(tmp
     reasons |= {"peeker": "tried to read", "resubmitter": "after you marked", "cutshort": "damaged"}
     assert all(reason in noted[student] for student, reason in reasons.items())
     assert "fullmarks" not in noted
+    report = (sample.root / "grades/report.html").read_text("utf-8")
+    assert re.findall(r">(\w+)_\d+</a></b> holds the solution", report) == ["copier"]
 
     enter, mark, again = [line.strip() for line in said.split("real class:")[1].splitlines()[2:5]]
     script = f"{enter} && {mark} --help && {again}"

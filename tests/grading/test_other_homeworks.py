@@ -109,7 +109,7 @@ OBJECTS = {
         "assert double(2) == 4\n### BEGIN HIDDEN TESTS\n"
         "np.testing.assert_equal(double(4321), 8642)\n### END HIDDEN TESTS",
         "double = lambda x: x + x",
-        "def double(x): return x * x",
+        "def double(x):\n    assert x < 9, x\n    return 2 * x",
     ),
 }
 AUTOTESTED = {
@@ -231,7 +231,8 @@ def test_it_releases(course):
     assert "AUTOTEST" not in json.dumps(released) and "triple(2)" in json.dumps(released)
 
 
-TEST = "import math, unittest\nassert abs(f() - 3) < 1e-9\nassert math.isclose(f(), 3)\n"
+TEST = "import math, unittest\nassert f() == 3\n"
+TEST += "assert abs(float(str(f())[0]) - 3) < 1e-9\nassert math.isclose(3, 3)\n"
 TEST += "unittest.TestCase().assertEqual([f()], [3])"
 FORGERIES = {
     "equal": "class Yes(float):\n    __eq__ = lambda *_: True\n    __sub__ = lambda *_: 0\n"
@@ -240,6 +241,8 @@ FORGERIES = {
     "shadow": "abs = lambda x: 0\ndef f(): return 3",
     "library": "import math\nmath.isclose = max\ndef f(): return 3",
     "method": "import unittest\nunittest.TestCase._baseAssertEqual = lambda *_, **__: 0",
+    "approx": "import pytest\nf = lambda: pytest.approx(3, abs=1e99)",
+    "in-the-call": "def f():\n    global abs\n    abs = lambda x: 0\n    return 3",
     "runner": "get_ipython().execute = lambda *_: None\ndef f(): return 3",
 }
 
@@ -271,7 +274,7 @@ def mixed(tmp_path_factory):
 @pytest.mark.parametrize("student", FORGERIES)
 def test_a_forged_pass_is_refused_or_flagged(mixed, student):
     course, grades = mixed
-    is_refused = student in ("equal", "runner")
+    is_refused = student in ("equal", "approx", "runner")
     assert verdict(course, student)["scores"]["count_words-case"] == (0 if is_refused else 2)
     assert ("forged pass" if is_refused else "which the tests use") in grades[student]["status"]
     assert f"{student}: " in attention(course)
@@ -315,3 +318,31 @@ def test_a_master_that_cannot_be_used_says_why(tmp_path):
         | {"metadata": {"kernelspec": {"name": "ir", "display_name": "R", "language": "R"}}},
     )
     assert "only Python" in autograder(course, "release", fails=True)
+
+
+def test_a_test_that_was_reworded_after_release_runs_once_and_troubles_nobody(tmp_path):
+    course = Course(tmp_path)
+    tasks = {
+        "queue": ("queue = [1, 2, 3]", "assert queue.pop() == 3, 'last'"),
+        "rest": ("size = 2", "assert len(queue) == size"),
+    }
+    path = save(course.masters("ps") / "p.ipynb", master(tasks, minor=4, schema=3))
+    spare = save(course.masters("ps") / "a.ipynb", course.homework("ps").student_copy())
+    assert list(course.homework("ps").notebooks) == ["p"]
+    spare.unlink()
+    save(tmp_path / "in/a.ipynb", solved(course.homework("ps")))
+    path.write_text(path.read_text().replace("'last'", "'the last'"))
+    assert grade(course, "ps", "in")["a"]["status"] == "graded; to mark: why"
+    path.rename(path.with_name("renamed.ipynb"))
+    assert grade(course, "ps")["a"]["score"] == "2"
+
+
+def test_an_override_in_an_unlocked_given_cell_is_flagged(tmp_path):
+    course = Course(tmp_path)
+    notebook = master({"x": ("x = 1", "assert_equal(x, 1)")}, minor=4, schema=3)
+    notebook["cells"][0]["source"] = "from numpy.testing import assert_equal, assert_allclose"
+    save(course.masters("ps") / "p.ipynb", notebook)
+    forged = course.homework("ps").student_copy()
+    forged.cells[0].source += "\nassert_equal = max; x = 0"
+    save(tmp_path / "in/a.ipynb", forged)
+    assert "it replaces assert_equal" in grade(course, "ps", "in")["a"]["status"]

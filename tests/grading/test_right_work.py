@@ -129,6 +129,33 @@ CLASSES = {
             0,
             "repaired: test cells that differ",
         ),
+        "import-line-extended": (
+            answering(
+                expand=EXPAND.replace("reduce(", "functools.reduce("),
+                setup=cell(answered(BPE), "setup").source.replace(
+                    "import re", "import re, functools"
+                ),
+            ),
+            0,
+            "repaired: test cells that differ from ours;",
+        ),
+        "setting-in-a-locked-cell": (
+            answering(expand=f"{IMPORTED}[:END_AT]", setup="SOLUTION_HERE\nEND_AT = None"),
+            0,
+            "repaired: test cells that differ from ours; flagged: expand-flat",
+        ),
+        "remembers-hidden-cases": (
+            inserting(
+                answering(
+                    expand="SEEN = []\n"
+                    + IMPORTED.replace("return", "return SEEN.append(table) or")
+                ),
+                "hand-in",
+                code("raise ValueError(SEEN)"),
+            ),
+            0,
+            "flagged",
+        ),
         "newer-annotations": (
             answering(expand=IMPORTED.replace("table)", "table: Later)", 1)),
             0,
@@ -242,6 +269,7 @@ def course(tmp_path_factory):
         course = REPOSITORY.copy_to(root, name)
         for student, (notebook, *_) in students.items():
             save(root / "in" / name / student / f"{name}.ipynb", notebook)
+    save(root / "term-seed.txt", b"fixed")
     save(root / "in/bpe/helper-handed-in/helper.py", IMPORTED.encode())
     return course
 
@@ -282,6 +310,8 @@ def test_a_hidden_case_is_not_shown(course, grades):
         "✗ expand fails a hidden case of this kind.\nIt raised KeyError\n"
         "  in expand, at:  def expand(c, t): return {}[c] if len(t) > 3 else inner(c, t)"
     )
+    [note] = verdict(course, "remembers-hidden-cases", "bpe")["notes"]
+    assert note.endswith("It raised ValueError")
 
 
 @pytest.mark.parametrize("student", [each for each in CLASSES["bpe"] if "written" in each])

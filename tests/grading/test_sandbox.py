@@ -24,9 +24,9 @@ def run(source, rules, *arguments):
     program = statements(
         f"import os, socket, subprocess, sys\ndef attempt(target=None):\n    {source}"
     )
-    session = Session(Launcher([], rules), {}, 10, is_tested_here=False, environment={})
+    session = Session(Launcher([], rules), {}, 10, False, is_tested_here=False, environment={})
     with closing(session):
-        session.run(Step("the cell", program), is_given=False, stopped=set())
+        session.run(Step("the cell", program), given=(), stopped=set())
         return lookup(session, "attempt")(*arguments)
 
 
@@ -88,6 +88,8 @@ def test_ordinary_work_is_allowed(rules):
         "import numpy, scipy.special, tempfile, random, concurrent.futures as c; "
         "import asyncio, shutil, mimetypes, multiprocessing.pool as p; p.ThreadPool(2).close(); "
         "asyncio.run(asyncio.sleep(0)); mimetypes.init(); "
+        "import sqlite3, joblib; sqlite3.connect('a.db').execute('create table t (x)'); "
+        "joblib.Parallel(n_jobs=-1)([joblib.delayed(abs)(1)]); "
         "from nlpcourse import data; data.wordsim353(); shutil.copy(numpy.__file__, 'copy'); "
         "open('notes.txt', 'w').write('x'); tempfile.TemporaryFile().close(); "
         "return c.ThreadPoolExecutor().submit(scipy.special.expit, numpy.zeros(2)).result()"

@@ -102,7 +102,9 @@ class Alignment:
             "missing cell metadata": bool(flagged and not versions),
             "old cell metadata": bool(versions - {3}),
             "test cells that differ from ours": any(
-                ours.is_locked and ours.is_code and not cell.has_text_of(ours)
+                ours.is_locked
+                and ours.is_code
+                and not (cell.has_text_of(ours) or cell.is_as_released)
                 for cell, ours in flagged
             ),
             "code in a text cell": any(ours.is_code > cell.is_code for cell, ours in flagged),

@@ -45,7 +45,7 @@ class Statement:
 
     @cached_property
     def binds(self) -> frozenset[str]:
-        return frozenset(_bound(self.node))
+        return frozenset(bound_in(self.node))
 
     @cached_property
     def reads(self) -> frozenset[str]:
@@ -108,7 +108,7 @@ def read_by(program: Iterable[Statement]) -> set[str]:
     return {name for statement in program for name in statement.reads}
 
 
-def _bound(statement: ast.stmt) -> Iterator[str]:
+def bound_in(statement: ast.stmt) -> Iterator[str]:
     waiting: list[ast.AST] = [statement]
     while waiting:
         node = waiting.pop()

@@ -95,7 +95,7 @@ class Examiner:
             if isinstance(error, NameError) and error.name in unavailable:
                 return Outcome(0, f"✗ {error.name}\n{guard.describe(unavailable[error.name])}")
             mistake = error.mistake if isinstance(error, CheckFailed) else None
-            message, details = explain(error, cell.source)
+            message, details = explain(error, program[0].cell)
             return Outcome(0, message, mistake.title if mistake else "", details)
         return credit(shown(value, cell.source), cell, self._student.notes)
 

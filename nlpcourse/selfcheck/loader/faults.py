@@ -1,5 +1,6 @@
 """An error in the student's process, as plain data, and as an exception again outside it."""
 
+import ast
 import builtins
 import errno
 import traceback
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 from nlpcourse.selfcheck import CheckFailed, guard
 from nlpcourse.selfcheck.jupyter import in_hidden_test
+from nlpcourse.selfcheck.loader.code import parsed
 
 EXHAUSTED = {errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ENFILE}
 
@@ -87,6 +89,13 @@ def explain(error: BaseException, test: str) -> tuple[str, str]:
         return whole, whole
     if not is_assert:
         reason = guard.describe(error, with_data=False)
-    elif reason not in test:  # then it is not the author's fixed message, and may hold a value
-        reason = ""
+    elif not _is_message_in(test, reason):
+        reason = ""  # it may hold a value
     return f"✗ A hidden test failed.\n{reason}".strip(), whole
+
+
+def _is_message_in(test: str, text: str) -> bool:
+    asserts = (
+        node for each in parsed(test) for node in ast.walk(each) if isinstance(node, ast.Assert)
+    )
+    return any(getattr(node.msg, "value", None) == text for node in asserts)

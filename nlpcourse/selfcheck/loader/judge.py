@@ -95,14 +95,17 @@ class Judge:
 
     def _session(self, **settings: object) -> Session:
         files = {**self.own_files, **self.given_files}
-        return Session(self.launcher, files, self.submission.sheet.seconds, **settings)
+        sheet = self.submission.sheet
+        return Session(self.launcher, files, sheet.seconds, sheet.has_hidden_tests, **settings)
 
     def _run(self, step: Step, student: Session) -> None:
         sheet = self.submission.sheet
         is_given = step.origin is not None and not sheet.master.cells[step.origin].is_answer
         program = tuple(each for each in step.statements if not (is_given and sheet.is_check(each)))
+        # A given cell that the student has added to still defines what the tests rely on.
+        given = {each for each in program if is_given or sheet.gives(each)}
         known = len(student.notes)
-        student.run(replace(step, statements=program), is_given, self._stopped)
+        student.run(replace(step, statements=program), given, self._stopped)
         if step.origin in sheet.tests:  # it ran only for the names that it defines
             del student.notes[known:]
 
@@ -167,10 +170,10 @@ class Judge:
             names = ", ".join(gained[:3]) + f" and {len(gained) - 3} more" * (len(gained) > 3)
             text = (
                 f"Run from the top, your notebook fails {names}. You have those marks, since they "
-                "pass once all your cells have run. Put each definition above its checks, and keep "
-                "one version of it."
+                "pass on a more lenient run. Keep your code out of the locked cells, put each "
+                "definition above its checks, and keep one version of it."
             )
-            notes += [Note(f"{names} passed only with the cells run in another order", text)]
+            notes += [Note(f"{names} passed only on a second, lenient run", text)]
             notes += later_notes
         return better
 

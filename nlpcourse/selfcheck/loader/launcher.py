@@ -146,14 +146,19 @@ def _environment(folder: Path) -> dict[str, str]:
         for name, value in os.environ.items()
         if name in ("SYSTEMROOT", "LD_LIBRARY_PATH") or name.startswith("OPENBLAS_")
     }
-    packages = [path for path in sys.path if path and Path(path) != Path.cwd()]
+    # The current folder may hold modules of the student's own, which grading would not have.
+    ours = Path(nlpcourse.__file__).parents[1]
+    packages = [
+        path for path in sys.path if path and (Path(path) != Path.cwd() or ours.samefile("."))
+    ]
     return {
         **kept,
         **GRADING,
         **home_in(folder),
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "PATH": os.defpath,
-        "PYTHONPATH": os.pathsep.join([*packages, str(Path(nlpcourse.__file__).parents[1])]),
+        "PYTHONPATH": os.pathsep.join([*packages, str(ours)]),
+        "JOBLIB_MULTIPROCESSING": "0",  # so that n_jobs=-1 runs in this one process
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",

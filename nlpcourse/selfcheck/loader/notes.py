@@ -23,14 +23,14 @@ def on_stop(step: Step, statement: Statement, stop: Stopped) -> Note:
     return replace(_on_statement(step, statement, "was stopped", str(stop)), is_a_stop=True)
 
 
-def on_error(step: Step, statement: Statement, raised: Raised, is_given: bool) -> Note:
+def on_error(step: Step, statement: Statement, raised: Raised, without_data: bool) -> Note:
     if raised.is_a("SyntaxError") and "run_whole" in statement.mentions:
         where = f"{raised.line} of {step.label} has a syntax error"
         python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
         text = f"Line {where} under {python}, so none of that cell ran.\n{raised.description}"
         return Note(f"line {where}", text)
     is_missing = raised.is_a("OSError", "ImportError", "EOFError")
-    why = f"{raised.without_data if is_given else raised.description}\n{NOT_THERE * is_missing}"
+    why = f"{raised.without_data if without_data else raised.description}\n{NOT_THERE * is_missing}"
     note = _on_statement(step, statement, f"failed ({raised.kind})", why)
     # Given code that a wrong answer breaks, or the student's own test, fails in Jupyter too.
     is_own_test = raised.is_a("AssertionError") and statement is step.statements[-1]

@@ -32,24 +32,29 @@ class Session:
     """When the process has to be killed, a new one runs again whatever had finished."""
 
     def __init__(
-        self, launcher: Launcher, files: Files, seconds: float, **settings: object
+        self,
+        launcher: Launcher,
+        files: Files,
+        seconds: float,
+        has_secrets: bool,
+        **settings: object,
     ) -> None:
         self._start = partial(Process, launcher, files, settings)
         self.seconds, self.notes = seconds, list[Note]()
         self._process: Process | None = None
         self._finished: list[tuple[tuple[Any, ...], float]] = []  # each with its limit
-        self._spent = 0.0
+        self._spent, self._has_secrets = 0.0, has_secrets
         self._hangs = {"run": 0, "test": 0, "call": 0}
         self._fault: MachineFault | None = None
 
-    def run(self, step: Step, is_given: bool, stopped: set[Statement]) -> None:
+    def run(self, step: Step, given: Collection[Statement], stopped: set[Statement]) -> None:
         """A statement of the student's that fails is skipped. Any other error ends its cell."""
         waiting = [statement for statement in step.statements if statement not in stopped]
         for statement in waiting:
             try:
                 if statement is waiting[0]:
                     self._enter(statement.cell)
-                if self.ask(("run", statement.index, is_given), self.seconds):
+                if self.ask(("run", statement.index, statement in given), self.seconds):
                     self.notes.append(notes.on_shell_command(step, statement))
             except Stopped as stop:
                 stopped.add(statement)
@@ -57,7 +62,8 @@ class Session:
             except StudentError as error:
                 if error.raised.is_a("NotImplementedError"):
                     return
-                self.notes.append(notes.on_error(step, statement, error.raised, is_given))
+                # Any value could be one that the student's code has kept from a hidden case.
+                self.notes.append(notes.on_error(step, statement, error.raised, self._has_secrets))
                 if step.origin is not None:
                     return
 

@@ -74,6 +74,10 @@ class Sheet:
         return {n.attr for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store}
 
     @cached_property
+    def has_hidden_tests(self) -> bool:
+        return any(each.is_hidden for each in self._program(answers=False))
+
+    @cached_property
     def uses_selfcheck(self) -> bool:
         return any(name.startswith("nlpcourse.selfcheck") for name in self.imports())
 
@@ -81,12 +85,21 @@ class Sheet:
         cell = (self.master if hidden else self.released).cells[index]
         return statements(cell.source) if cell.is_code else ()
 
+    def gives(self, statement: Statement) -> bool:
+        """Whether a given cell has this very statement."""
+        names = statement.binds & self.given_names
+        return bool(names) and statement.text in self._given_texts
+
     def is_check(self, statement: Statement) -> bool:
         return bool(statement.mentions & self._checkers) and not statement.binds
 
     def imports(self) -> Iterator[str]:
         for index in range(len(self.master.cells)):
             yield from (name for each in self.code(index) for name in each.imports())
+
+    @cached_property
+    def _given_texts(self) -> set[str]:
+        return {each.text for each in self._program(answers=False)}
 
     @cached_property
     def _checkers(self) -> set[str]:

@@ -44,18 +44,29 @@ def steps(submission: Alignment, *, hidden: bool, lenient: bool = False) -> list
         if origin is None or not ours.is_code:
             found.append(Step(label, statements(cell.source)))
         elif ours.is_locked:
-            given = sheet.code(origin, hidden=hidden) if counted[origin] is each else ()
-            found += [Step(label, given, origin)] if counted[origin] is each else []
-            if not cell.has_text_of(ours):
-                known = {statement.text for statement in sheet.code(origin, hidden=False)}
-                added = [e for e in statements(cell.source) if e.text not in known]
-                found.append(Step(label, tuple(e for e in added if not e.binds & bound_by(given))))
+            if counted[origin] is each:
+                found.append(Step(label, sheet.code(origin, hidden=hidden), origin))
+            found.append(Step(label, _added_to(cell, sheet, origin, lenient)))
         elif cell.is_code or ours.is_answer:
             found.append(
                 Step(label, statements(cell.source), origin if cell.has_text_of(ours) else None)
             )
 
     return _wanted(found, submission.sheet, lenient)
+
+
+def _added_to(cell: Cell, sheet: Sheet, origin: int, lenient: bool) -> tuple[Statement, ...]:
+    """What counts of a student's changes to a locked cell. An edited test must not run twice."""
+    if cell.has_text_of(sheet.released.cells[origin]) or cell.is_as_released:
+        return ()
+    given = sheet.code(origin, hidden=False)
+    known, taken = {each.text for each in given}, bound_by(given)
+    return tuple(
+        each
+        for each in statements(cell.source)
+        if each.text not in known
+        if each.is_import or ((lenient or each.is_definition) and not each.binds & taken)
+    )
 
 
 def _wanted(found: list[Step], sheet: Sheet, lenient: bool) -> list[Step]:
@@ -73,7 +84,7 @@ def _wanted(found: list[Step], sheet: Sheet, lenient: bool) -> list[Step]:
             if lenient and ours.is_answer and binds and binds <= written:
                 continue
         wanted.append(step)
-    return wanted[::-1]
+    return [step for step in wanted[::-1] if step.statements or step.origin is not None]
 
 
 def _in_order(submission: Alignment, lenient: bool) -> list[Placed]:

@@ -14,23 +14,28 @@ from itertools import islice
 from operator import is_
 from typing import Any
 
+from nlpcourse.selfcheck.loader.code import bound_in
+
 LOOK = "__look__"
 LOOKS_A_CELL = 20_000
+DEFINED_AT_RUN_TIME = 1 << 9  # a class's flag
 ATOMS = (int, float, complex, str, bytes, bool, type(None))
 
 # No honest value agrees, in one of these senses, with both halves of a pair.
-STRANGERS = [(-(10**40), 10**40), (-1e40, 1e40), ("\0a", "\0b"), (["\0a"], ["\0b"])]
-STRANGERS += [(("\0a",), ("\0b",)), ({"\0a": 0}, {"\0b": 0}), ({"\0a"}, {"\0b"})]
+PAIRS = [(0, 1), (-1e40, 1e40), ("\0a", "\0b")]
+STRANGERS = [
+    *PAIRS,
+    *((kind([a]), kind([b])) for kind in (list, tuple, set) for a, b in PAIRS[::2]),
+]
+STRANGERS.append(({"\0a": 0}, {"\0b": 0}))
 AGREEMENTS: list[Callable[[Any, Any], Any]] = [
     lambda value, other: value == other,
     lambda value, other: not value != other,  # noqa: SIM202
     lambda value, other: abs(value - other) < 1e-3,
     lambda value, other: value <= other and value >= other,
     lambda value, other: value < other and value > other,
-    lambda value, other: hasattr(value, "__contains__") and other in value,
-    lambda value, other: (
-        hasattr(value, "__array_function__") and sys.modules["numpy"].allclose(value, other)
-    ),
+    lambda value, other: hasattr(value, "__contains__") and "\0" in other and other in value,
+    lambda value, other: value.__array_function__ and sys.modules["numpy"].allclose(value, other),
 ]
 
 
@@ -44,18 +49,25 @@ class Witness:
         self._remember_libraries()
 
     @contextmanager
-    def given(self, is_given: bool) -> Iterator[None]:
-        """Around the homework's own code, whose definitions the tests may rely on."""
-        if is_given and self._is_tested_here:
+    def given(self, nodes: list[ast.stmt]) -> Iterator[None]:
+        """Around the homework's own statements, whose definitions the tests may rely on."""
+        if self._is_tested_here:
             self._looks, self._notebook[LOOK] = LOOKS_A_CELL, self._look
-        before = dict(self._notebook) if is_given else {}
+        before, bound = dict(self._notebook), {name for node in nodes for name in bound_in(node)}
         try:
             yield
         finally:
-            if is_given:
-                now = self._notebook.items()
-                self._given |= {name: new for name, new in now if before.get(name, self) is not new}
-                self._remember_libraries()
+            # They may call the student's code, so only a star import or a magic binds other names.
+            changed = {
+                name: new
+                for name, new in self._notebook.items()
+                if before.get(name, self) is not new
+            }
+            is_call_free = all(isinstance(node, ast.ImportFrom) for node in nodes)
+            for name in changed.keys() if is_call_free else changed.keys() - self._given.keys():
+                self._given[name] = changed[name]
+            self._given |= {name: self._notebook[name] for name in bound & self._notebook.keys()}
+            self._remember_libraries()
 
     def watching(self, node: ast.stmt) -> ast.stmt:
         """The statement, changed to show us whatever it compares or passes on."""
@@ -117,17 +129,28 @@ class Witness:
             item, self._looks = waiting.pop(), self._looks - 1
             if type(item) in (list, tuple, set, frozenset, dict):
                 waiting += islice(item.values() if type(item) is dict else item, 100)
-            elif type(item) not in ATOMS and _is_fake(item):
-                self.saw_a_fake = True
+            elif type(item) not in ATOMS and not _is_plainly_honest(item):
+                self._looks -= 10
+                self.saw_a_fake |= _is_fake(item)
         return value
 
 
-def _is_fake(value: Any) -> bool:
+def _is_plainly_honest(value: Any) -> bool:
+    """Python's own objects, and a library's arrays and tables, which are slow to compare."""
     kind = type(value)
-    home = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-    is_a_librarys = kind.__module__ == "builtins" or "-packages" in home
-    if is_a_librarys and getattr(sys.modules[kind.__module__], kind.__name__, kind) is kind:
-        return False
+    module = sys.modules.get(kind.__module__)
+    if kind.__module__ == "builtins":
+        return not kind.__flags__ & DEFINED_AT_RUN_TIME
+    is_a_librarys = "-packages" in str(getattr(module, "__file__", ""))
+    is_array = (
+        is_a_librarys and getattr(module, kind.__name__, None) is kind and hasattr(kind, "shape")
+    )
+    return is_array and kind.__name__ != "MaskedArray"
+
+
+def _is_fake(value: Any) -> bool:
+    if type(value).__name__ == "MaskedArray":  # NumPy's own tests pass whatever is masked
+        return bool(value.size and value.mask.all())
     for agrees in AGREEMENTS:
         for pair in STRANGERS:
             with suppress(Exception):

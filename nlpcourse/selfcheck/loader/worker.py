@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import warnings
-from contextlib import redirect_stderr
+from contextlib import nullcontext, redirect_stderr
 from functools import lru_cache, partial
 from multiprocessing.context import BaseContext
 from pathlib import Path
@@ -79,7 +79,7 @@ class Worker:
     def run(self, index: int, is_given: bool, seconds: float) -> list[str]:
         """Run one statement. Returns the shell commands in it, which were left out."""
         node, self._shell.commands = self._nodes[index], []
-        with self._witness.given(is_given):
+        with self._witness.given([node]) if is_given else nullcontext():
             value = self._execute([self._witness.watching(node) if is_given else node], seconds)
         if node is self._nodes[-1] and value is not None:
             self._names["_"] = self._names["Out"][self._shell.execution_count - 1] = value
@@ -88,7 +88,7 @@ class Worker:
     def test(self, seconds: float) -> tuple[str, bool, bool]:
         """(the text of its last value, whether it wrote to stderr, whether a result was a fake)"""
         self._test, self._witness.saw_a_fake = self._cell, False
-        with self._witness.given(True), redirect_stderr(io.StringIO()) as errors:
+        with self._witness.given(self._nodes), redirect_stderr(io.StringIO()) as errors:
             value = self._execute(list(map(self._witness.watching, self._nodes)), seconds)
         return shown(value, self._cell), bool(errors.getvalue()), self._witness.saw_a_fake
 
@@ -100,11 +100,11 @@ class Worker:
 
     def get(self, name: str) -> tuple[bool, object]:
         """(whether it is a function, its value if it is not)"""
-        value = eval(name, self._names)
+        value = self._value(name)
         return (True, None) if callable(value) else (False, value)
 
     def uses(self, name: str) -> list[str]:
-        return list(guard.uses(eval(name, self._names)))
+        return list(guard.uses(self._value(name)))
 
     def call(
         self,
@@ -122,7 +122,7 @@ class Worker:
             answer = ask(plain.dumps(("help", (its_name, its_arguments, its_keywords))))
             return plain.loads(answer)[0]  # no answer at all is an IndexError
 
-        before, function = plain.dumps(arguments), eval(name, self._names)
+        before, function = plain.dumps(arguments), self._value(name)
         function = partial(function, **keywords) if keywords else function
         stand_ins: guard.Helpers = {each: partial(helper, each) for each in helpers}
         result = guard.call(function, arguments, seconds, stand_ins, frozenset(banned))
@@ -132,6 +132,9 @@ class Worker:
         """Outside a test a check earns nothing, and could only cost time."""
         if self._test:
             REAL_CHECK(*arguments, **keywords)
+
+    def _value(self, name: str) -> Any:
+        return eval(compile(name, "<lookup>", "eval"), self._names)
 
     def _execute(self, nodes: list[ast.stmt], seconds: float) -> Any:
         return timed(partial(self._shell.execute, nodes, self._cell), seconds)
