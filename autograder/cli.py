@@ -131,12 +131,13 @@ def grade(course: Course, name: str, submissions: Path | None, out: Path, **opti
 @click.argument("options", nargs=-1, metavar="[JUPYTERLAB OPTIONS]")
 @click.pass_obj
 def mark(course: Course, options: tuple[str, ...]) -> None:
-    """Open nbgrader's Formgrader, to mark written answers."""
+    """Mark written answers in the browser, one question at a time. Formgrader is there too."""
     if not course.gradebook.exists():
         raise click.ClickException(f"There is no {course.gradebook}. Run this where you graded.")
     course.ensure_nbgrader_config()
-    options = ("--LabApp.default_url=/formgrader/gradebook", *options)
-    serve("autograder.results.formgrader", options, course.root)
+    if not any(option.startswith(("--ip", "--ServerApp.ip")) for option in options):
+        options = ("--ip=127.0.0.1", *options)  # whatever Jupyter's own settings say
+    serve("autograder.results.formgrader", ("--LabApp.default_url=/mark", *options), course.root)
 
 
 @main.command()

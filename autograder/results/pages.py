@@ -8,6 +8,8 @@ from pathlib import Path
 import jinja2
 
 from autograder.homework import Homework
+from autograder.results.feedback import Feedback
+from autograder.results.records import Records
 from autograder.results.standing import Standing
 from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
@@ -19,7 +21,8 @@ def write_feedback(
     out: Path, homework: Homework, standing: Standing, verdict: Verdict | None
 ) -> None:
     path = out / "feedback" / f"{standing.student}.html"
-    _write(path, "feedback.html", homework=homework, standing=standing, verdict=verdict)
+    feedback = verdict and Feedback(homework, standing, verdict, Records(out, homework.name))
+    _write(path, "feedback.html", homework=homework, standing=standing, feedback=feedback)
 
 
 def write_class_report(

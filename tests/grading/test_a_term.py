@@ -232,7 +232,7 @@ def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(chromium, tm
     notebook = answered(course.homework("hw"))
     attack = "document.title = 'ran'"
     cell(notebook, "explanation").source = (
-        f'Use <unk>. <script>{attack}</script> <img src=x onerror="{attack}"> '
+        f'Use <unk> if $x^2$. <script>{attack}</script> <img src=x onerror="{attack}"> '
         f"[link](javascript:{attack.replace(' ', '')}) ![gone](attachment:none.png)"
     )
     html = {"output_type": "display_data", "data": {"text/html": f"<script>{attack}</script>"}}
@@ -247,6 +247,7 @@ def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(chromium, tm
         page = lab.new_page(chromium)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(f"{address}/?token={token}")
+        page.get_by_role("link", name="Formgrader").click()
         page.get_by_role("link", name="hw", exact=True).click()
         page.wait_for_url("**/gradebook/hw*")
         page.locator("tbody").get_by_role("link", name="hw", exact=True).click()
@@ -255,13 +256,19 @@ def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(chromium, tm
         answer = page.locator(".nbgrader_cell", has=page.locator("#explanation"))
         expect(answer).to_contain_text("unk>")
         expect(answer.locator(".panel-body").locator("script, img, a")).to_have_count(0)
-        for field, text, saved in [
-            ("#explanation", "3", "grade"),
-            ("#explanation-comment", "Say why.", "comment"),
+        expect(answer.locator("math msup")).to_be_visible()
+        expect(page.locator("script[src^=http]")).to_have_count(0)
+        for field, text, saved, shown in [
+            ("#explanation", "2,5", "grade", "2.5"),
+            ("#explanation", "9,5", "grade", "2.5"),
+            ("#explanation", "three", "grade", "2.5"),
+            ("#explanation-comment", "Say why.", "comment", "Say why."),
         ]:
             with page.expect_response(f"**/api/{saved}/*"):
-                page.locator(field).fill(text)
+                page.locator(field).select_text()
+                page.keyboard.type(text)
                 page.locator(field).blur()
+            expect(page.locator(field)).to_have_value(shown)
         assert page.title() != "ran"
         cookies = {each["name"]: each["value"] for each in page.context.cookies()}
         autograde = f"{address}/formgrader/api/submission/hw/a/autograde"
@@ -270,5 +277,5 @@ def test_a_mark_from_formgrader_reaches_the_upload_and_the_feedback(chromium, tm
         page.close()
 
     assert grade(course, "hw")["a"]["status"] == "graded"
-    assert table(course.root / "out/upload.csv") == [{"ID": "a", "hw": "9"}]
+    assert table(course.root / "out/upload.csv") == [{"ID": "a", "hw": "8.5"}]
     assert "Say why." in (course.root / "out/feedback/a.html").read_text("utf-8")

@@ -1,0 +1,1 @@
+"""The pages of `autograder mark`: one question, student after student."""
