@@ -15,6 +15,7 @@ from autograder.verdict import Verdict
 from nlpcourse._io.notebooks import notebook_from
 
 DIAGNOSIS = re.compile(r"^Likely mistake: .*", re.MULTILINE)
+WHAT_HAPPENED = re.compile(r"^It .*", re.MULTILINE)  # such as "It passed the time limit of 2 s."
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,15 @@ class Feedback:
         return sorted((each for each in lost if each[1]), key=lambda each: -each[1])
 
     def diagnoses(self, task: Task) -> list[str]:
-        """Each is said once, and not for a test whose marks the instructor gave back."""
-        messages = [self.verdict.messages.get(p.name, "") for p in task.parts if self.lost(p)]
-        return list(dict.fromkeys(DIAGNOSIS.findall("\n".join(messages))))
+        return list(dict.fromkeys(DIAGNOSIS.findall(self._messages(task))))
+
+    def cause(self, task: Task) -> str:
+        """The one sentence that helps most, if there is one."""
+        return next(iter(self.diagnoses(task) + WHAT_HAPPENED.findall(self._messages(task))), "")
+
+    def _messages(self, task: Task) -> str:
+        """Without those of tests whose marks the instructor gave back."""
+        return "\n".join(self.verdict.messages.get(p.name, "") for p in task.parts if self.lost(p))
 
     def evidence(self, part: Part) -> str:
         """The test's message without its diagnosis."""

@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 MAX_FORMULA = 4_000  # characters
-MACRO = re.compile(r"\\(?:def|newcommand|newenvironment|DeclareMathOperator)")
+# These copy their arguments, so a short formula can take for ever to convert.
+EXPANDING = re.compile(r"\\(?:def|(?:re)?new(?:command|environment)|DeclareMathOperator|sideset)")
 # The converter lays out rows and columns only for some of LaTeX's environments.
 ROWS = re.compile(r"(\\(?:begin|end))\{(?:aligned|eqnarray|gather|gathered|multline)\*?\}")
 # No link, style, class or colour gets through, and no length of three digits.
@@ -25,7 +26,7 @@ SETTING = re.compile(r"[a-z -]+|-?\d{0,2}(?:\.\d+)?[a-z]{0,2}")
 def mathml(latex: str, is_block: bool) -> str:
     """A formula that cannot be drawn is shown as it was typed."""
     typed = f"<code>{html.escape(latex)}</code>"
-    if len(latex) > MAX_FORMULA or MACRO.search(latex):  # a short macro can expand without end
+    if len(latex) > MAX_FORMULA or EXPANDING.search(latex):
         return typed
     latex = ROWS.sub(r"\1{align*}", latex)
     if is_block and "\\\\" in latex and "\\begin" not in latex:
@@ -51,8 +52,6 @@ def _tidy(element: Element) -> None:
     element.text = "".join(_styled(letter, variant) for letter in text) if variant else text
     if element.tag == "mi" and len(text) > 1:  # such as log, which needs a space after it
         element.set("class", "name")
-    if element.tag == "mover" and len(element) == 2 and element[1].text == "&#x000AF;":
-        element.set("accent", "true")
 
 
 def _styled(letter: str, variant: str) -> str:

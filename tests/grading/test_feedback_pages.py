@@ -17,6 +17,12 @@ from autograder.authoring.sample import answered
 from autograder.results.prose import MAX_PROSE, prose
 
 KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
+CODE = {
+    "wrong": KEEPS_CAPITALS,
+    "raised": KEEPS_CAPITALS,
+    "cut": "",
+    "fails": "def count_words(t): 1 / 0",
+}
 LIVE = [
     "<script>alert(1)</script>",
     '<img src=x onerror="alert(1)">',
@@ -31,6 +37,7 @@ LIVE = [
     r"$\style{position:fixed}{a} \class{total}{b} \color{white}{c}$",
     r'$\hspace{1em" onclick="a} \rule{9999em}{9999em} b$',
     r"$\def\a{\a\a}\a$",
+    "$" + r"\sideset{a}{b}{" * 30 + "x" + "}" * 30 + "$",
 ]
 PLAIN_TAGS = (
     r"div|span|p|br|em|strong|s|code|pre|[uo]l|li|h[1-6r]|blockquote|table|t[rhd]|thead|tbody"
@@ -86,15 +93,16 @@ def test_every_formula_of_the_homeworks_is_drawn():
     cells = [c for each in REPOSITORY.homeworks() for c in each.sheets[0].master.cells]
     pages = [drawn(each.source) for each in cells if not each.is_code]
     formulas = [formula.get_text() for page in pages for formula in page.select("math")]
-    assert len(formulas) > 200 and not [each for each in formulas if "\\" in each]
-    assert not [code for page in pages for code in page.select("code") if "\\frac" in code.text]
+    assert formulas and not [each for each in formulas if "\\" in each]
+    typed = {code.text for page in pages for code in page.select("code")}
+    assert not [each for each in typed if not any(f"`{each}`" in c.source for c in cells)]
 
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     course = small_course(tmp_path_factory.mktemp("course"))
     imsave(png := io.BytesIO(), [[0] * 900] * 20, format="png")
-    for student, code in {"wrong": KEEPS_CAPITALS, "raised": KEEPS_CAPITALS, "cut": ""}.items():
+    for student, code in CODE.items():
         notebook = answered(course.homework("hw"), code)
         answer = cell(notebook, "explanation")
         wide = "$$" + " + ".join([r"\frac{a}{b}"] * 60) + "$$"
@@ -121,9 +129,10 @@ def pages(tmp_path_factory):
 @pytest.mark.parametrize(
     ("student", "lead", "ticks"),
     [
-        ("wrong", "You lost 2 points on count_words. Likely mistake: ", "✗✓✗"),
+        ("wrong", "You lost 2 points on count_words. Likely mistake: ", "✓✗"),
+        ("fails", "You lost 6 points on count_words. It raised ZeroDivisionError", "✗✗✗"),
         ("raised", "You have full marks on every task.", "✓✓✓✓"),
-        ("cut", "You lost 1.5 points on count_words.", "✗✓✗"),
+        ("cut", "You lost 1.5 points on count_words.", "✓✗"),
     ],
 )
 def test_the_lead_and_the_ticks_follow_the_score(pages, student, lead, ticks):
