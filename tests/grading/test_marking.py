@@ -136,7 +136,7 @@ def test_one_marker_goes_through_a_question(course, marker):
         "#model": "It pools the counts",
         "form": "Save",
     }.items():
-        expect(page.locator(place).get_by_text(words).first).to_be_in_viewport()
+        expect(page.locator(place).get_by_text(words).last).to_be_in_viewport()
     enter(page, "35", "Say why.\n</textarea> $x$")
     expect(page.get_by_role("alert")).to_contain_text("35 is over the maximum of 4")
     expect(page.locator("textarea")).to_have_value("Say why.\n</textarea> $x$")
