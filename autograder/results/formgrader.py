@@ -13,9 +13,10 @@ from nbgrader.server_extensions.formgrader import apihandlers, handlers
 from tornado import web
 
 from autograder.judging.marked_up import JOINER
-from autograder.results.marking.handlers import ROUTES, templates
+from autograder.results.marking.handlers import ROUTES
 from autograder.results.marking.marks import read_mark
 from autograder.results.mathml import mathml
+from autograder.results.pages import templates
 from nlpcourse.errors import CourseError
 
 REFUSAL = "This button would run a student's code unconfined. Use `autograder grade` instead."

@@ -9,6 +9,7 @@ import jinja2
 
 from autograder.homework import Homework
 from autograder.results.feedback import Feedback
+from autograder.results.prose import picture, prose
 from autograder.results.records import Records
 from autograder.results.standing import Standing
 from autograder.submission import Person
@@ -23,7 +24,7 @@ def write_feedback(
 ) -> None:
     path = out / "feedback" / f"{standing.student}.html"
     feedback = verdict and Feedback(homework, standing, verdict, Records(out, homework.name))
-    _write(path, "feedback.html", homework=homework, standing=standing, feedback=feedback)
+    write_page(path, "feedback.html", homework=homework, standing=standing, feedback=feedback)
 
 
 def write_class_report(
@@ -45,7 +46,7 @@ def write_class_report(
         marked = [score for each in standings if (score := each.task_score(task)) is not None]
         full = sum(score >= task.points for score in marked)
         tasks.append((task, statistics.fmean(marked) if marked else None, full, len(marked)))
-    _write(
+    write_page(
         out / "report.html",
         "report.html",
         homework=homework,
@@ -62,17 +63,18 @@ def write_class_report(
     )
 
 
-def _write(path: Path, template: str, **context: object) -> None:
-    page = _templates().get_template(template).render(**context)
+def write_page(path: Path, template: str, **context: object) -> None:
+    page = templates().get_template(template).render(**context)
     write_whole(path, page.encode(errors="replace"))
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("autograder.results"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.filters["points"] = lambda score: "–" if score is None else f"{round(score, 2):g}"
+    environment.filters |= {"prose": prose, "picture": picture, "number": "{:.15g}".format}
     return environment

@@ -2,12 +2,10 @@
 
 import hashlib
 from collections import defaultdict
-from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import jinja2
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from sqlalchemy.exc import DatabaseError
 from tornado import web
@@ -17,7 +15,7 @@ from autograder.homework import cells_of
 from autograder.results.marking.marks import Answer, MarkSheet, read_mark
 from autograder.results.marking.questions import Question, questions
 from autograder.results.marking.turns import Turns
-from autograder.results.prose import picture, prose
+from autograder.results.pages import templates
 from nlpcourse._io.notebooks import Cell
 from nlpcourse.errors import CourseError
 
@@ -27,17 +25,6 @@ OVERTAKEN = (
     "Save again to replace it with yours, or skip to keep it."
 )
 REPLACED = "This student's work was replaced after you opened it. Read it again, then save."
-
-
-@cache
-def templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("autograder.results"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters |= {"prose": prose, "picture": picture, "number": "{:.15g}".format}
-    return environment
 
 
 class Page(BaseHandler):
