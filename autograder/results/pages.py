@@ -8,6 +8,9 @@ from pathlib import Path
 import jinja2
 
 from autograder.homework import Homework
+from autograder.results.feedback import Feedback
+from autograder.results.prose import picture, prose
+from autograder.results.records import Records
 from autograder.results.standing import Standing
 from autograder.submission import Person
 from autograder.verdict import Verdict
@@ -20,7 +23,8 @@ def write_feedback(
     out: Path, homework: Homework, standing: Standing, verdict: Verdict | None
 ) -> None:
     path = out / "feedback" / f"{standing.student}.html"
-    write_page(path, "feedback.html", homework=homework, standing=standing, verdict=verdict)
+    feedback = verdict and Feedback(homework, standing, verdict, Records(out, homework.name))
+    write_page(path, "feedback.html", homework=homework, standing=standing, feedback=feedback)
 
 
 def write_class_report(
@@ -62,16 +66,17 @@ def write_class_report(
 
 
 def write_page(path: Path, template: str, **context: object) -> None:
-    page = _templates().get_template(template).render(**context)
+    page = templates().get_template(template).render(**context)
     write_whole(path, page.encode(errors="replace"))
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("autograder.results"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.filters["points"] = lambda score: "–" if score is None else f"{round(score, 2):g}"
+    environment.filters |= {"prose": prose, "picture": picture, "number": "{:.15g}".format}
     return environment
