@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.homework import Homework
 from autograder.results.likeness import CODE, PROSE, SOLUTION, Pair, Works, alike
-from autograder.results.pages import write_page
+from autograder.results.pages import HOLDS, write_page
 from autograder.results.passages import Passage, Reader
 from nlpcourse._io.notebooks import parse_notebook
 from nlpcourse.errors import CourseError
@@ -66,7 +66,7 @@ def _read(
 
 
 def _phrases(holders: list[str], pairs: list[Pair]) -> dict[str, list[str]]:
-    phrases = {student: ["holds the solution"] for student in holders}
+    phrases = {student: [HOLDS] for student in holders}
     others = defaultdict(list)
     for pair in pairs:
         if pair.right == SOLUTION:

@@ -17,6 +17,7 @@ from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 
 BANDS = 10
+HOLDS = "holds the solution"
 
 
 def write_feedback(
@@ -61,6 +62,7 @@ def write_class_report(
         concerned=concerned,
         absent=absent,
         alike=alike,
+        holders=[student for student in alike if HOLDS in alike[student]],
         notes=notes,
     )
 
