@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -13,15 +12,13 @@ from nbgrader.utils import parse_utc
 
 from autograder.homework import Homework
 from autograder.lms.files import File, listing, unzipped
-from autograder.lms.gradescope_export import METADATA, exported_owners
+from autograder.lms.grouping import Ledger, Owned, doubt_about_folders, group
 from autograder.lms.names import (
-    MOODLE,
     Owner,
     copy_number,
     is_clutter,
     may_be_notebook,
     own_name,
-    owners_of,
 )
 from autograder.lms.recognise import WRONG_HOMEWORK, Recogniser
 from autograder.submission import Submission
@@ -61,7 +58,7 @@ class Candidate:
 @dataclass
 class Collector:
     recogniser: Recogniser
-    ledger: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: (student, outcome)
+    ledger: Ledger = field(default_factory=dict)
 
     @property
     def homework(self) -> Homework:
@@ -69,73 +66,16 @@ class Collector:
 
     def collect(self, source: Path, leave_out: Path) -> Iterator[tuple[Submission, Contents]]:
         with listing(source, leave_out) as files:
-            by_student = self._group(files, is_zip=not source.is_dir())
+            by_student, ignored = group(files, self.recogniser, is_zip=not source.is_dir())
+            self.ledger |= ignored
             if not by_student:
                 raise CourseError(f"{source} holds no submissions of {self.homework.name}.")
-            doubt = self._doubt_about_folders(list(by_student.values()))
-            chosen = (self._choose(owned, doubt) for owned in by_student.values())
+            doubt = doubt_about_folders(by_student, self.homework)
+            chosen = (self._choose(owned, doubt) for owned in by_student)
             first = list(islice(chosen, WRONG_DOWNLOAD))
             if sum(each.problem.startswith(WRONG_HOMEWORK) for each, _ in first) == WRONG_DOWNLOAD:
                 raise CourseError(f"Nothing was taken from {source}. {first[0][0].problem}")
             yield from chain(first, chosen)
-
-    def _group(self, files: list[File], is_zip: bool) -> dict[str, list[tuple[Owner, File]]]:
-        wanted = [file for file in files if not is_clutter(file.parts)]
-        skip = 1 if self._is_wrapped(wanted, is_zip) else 0
-        inside = {file.parts[skip:]: file for file in wanted}
-        owners = exported_owners(inside) or owners_of(inside)
-        by_student = defaultdict(list)
-        for file in files:
-            parts = file.parts[skip:]
-            if is_clutter(file.parts) or not (owner := owners.get(parts)):
-                self.ledger[str(file)] = ("", "ignored: not a student's work")
-            elif len(parts) > 2 and parts[1] in self.recogniser.others and not owner.lms:
-                self.ledger[str(file)] = (owner.student, f"ignored: belongs to {parts[1]}")
-            else:
-                # A download can have one student under two names.
-                by_student[owner.lms_id or f"/{owner.student.casefold()}"].append((owner, file))
-        return by_student
-
-    def _is_wrapped(self, files: list[File], is_zip: bool) -> bool:
-        """Whether all lies in one folder that holds the class, and is not one student's own."""
-        if len({file.parts[0] for file in files}) != 1 or min(len(f.parts) for f in files) < 2:
-            return False
-        inside = owners_of([file.parts[1:] for file in files]).values()
-        [outside] = owners_of([files[0].parts]).values()
-        if MOODLE.match(files[0].parts[0]):
-            return False
-        if any(owner.lms for owner in inside) or any(f.parts[1:] == (METADATA,) for f in files):
-            return True
-        students = {owner.student for owner in inside}
-        if (
-            outside.lms
-            or self.homework.name in students
-            or students <= set(self.homework.notebooks)
-        ):
-            return False
-        is_nbgraders = any(file.parts[2:3] == (self.homework.name,) for file in files)
-        return is_nbgraders or (len(students) > 1 and is_zip)
-
-    def _doubt_about_folders(self, students: list[list[tuple[Owner, File]]]) -> list[str]:
-        """late/dan.ipynb could be Dan's, or the work of a student called late."""
-        ours = [name.casefold() for name in (self.homework.name, *self.homework.notebooks)]
-        stems = [
-            {
-                file.parts[1].casefold()
-                for owner, file in owned
-                if len(file.parts) == 2 and not owner.lms and file.parts[1].endswith(".ipynb")
-            }
-            for owned in students
-        ]
-        if not all(stems) or any(name in stem for each in stems for stem in each for name in ours):
-            return []
-        folder = students[0][0][0].student
-        if all(len(each) > len(self.homework.notebooks) for each in stems):
-            raise CourseError(
-                f"{folder} holds notebooks that seem to be named after several students. Grade "
-                "each such folder by itself. If it is one student's, leave only their last in it."
-            )
-        return [f"is named after its folder, and not {min(stems[0])}"] * (len(students) == 1)
 
     def set_aside(self, name: str, reason: str) -> None:
         """For a submission that was collected, and then did not count."""
@@ -143,15 +83,13 @@ class Collector:
             if student == name and not outcome:
                 self.ledger[file] = (student, f"not graded: {reason}")
 
-    def _choose(
-        self, owned: list[tuple[Owner, File]], doubt: list[str]
-    ) -> tuple[Submission, Contents]:
+    def _choose(self, owned: Owned, doubt: list[str]) -> tuple[Submission, Contents]:
         """The latest file for each notebook. Failing any, the latest file and its fault."""
         student = owned[0][0].student
         stamps = {file.parts[:-1]: file for owner, file in owned if _is_stamp(owner, file)}
         best: dict[str, Candidate] = {}
         tried: list[Submission] = []
-        others: list[tuple[Owner, File]] = []
+        others: Owned = []
         for owner, file, problem in self._opened(owned):
             self.ledger[str(file)] = (student, "ignored: not a notebook")
             if not (problem or may_be_notebook(file.parts[-1])):
@@ -188,9 +126,7 @@ class Collector:
         contents = {f"{e.submission.digest}.ipynb": e.content for e in chosen if e.content}
         return whole, contents | self._beside(latest.file, others, whole)
 
-    def _beside(
-        self, notebook: File, others: list[tuple[Owner, File]], whole: Submission
-    ) -> Contents:
+    def _beside(self, notebook: File, others: Owned, whole: Submission) -> Contents:
         """The student's own modules and data, which the notebook finds in its folder."""
         folder, contents = notebook.parts[:-1], Contents()
         given = set(self.homework.data_files)
@@ -215,7 +151,7 @@ class Collector:
             self.ledger[str(file)] = (whole.student, "put beside the notebook")
         return contents
 
-    def _opened(self, owned: list[tuple[Owner, File]]) -> Iterator[tuple[Owner, File, str]]:
+    def _opened(self, owned: Owned) -> Iterator[tuple[Owner, File, str]]:
         for owner, file in owned:
             if not file.parts[-1].lower().endswith(".zip"):
                 yield owner, file, ""

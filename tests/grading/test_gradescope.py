@@ -175,6 +175,14 @@ def test_scores_and_messages_are_those_of_the_grade_command(course, image):
 
 
 @needs_confinement
+def test_notebooks_under_any_names_are_one_students(course, image):
+    first, second = work(course).values()
+    results = image.hand_in({"a.ipynb": first, "b.ipynb": second, "old.ipynb": b"{"})
+    assert scores(results) == [4, 2, 3]
+    assert "folder" not in results["output"]
+
+
+@needs_confinement
 def test_nothing_hidden_can_be_read_or_shows_before_publication(course, image):
     right = image.hand_in(work(course, out_of_reach(image)))
     telling = "if 'gene' in text.lower(): open('/' + text)"

@@ -95,9 +95,8 @@ def _results(grader: Grader, handed_in: Path, scratch: Path) -> dict[str, object
 
 def _take_in(homework: Homework, handed_in: Path, scratch: Path) -> tuple[Work, list[str]]:
     """Choose the notebooks and the files beside them, as from a class of one."""
-    download, student = scratch / "download", "submission"
-    shutil.copytree(handed_in, download / student, symlinks=True)
-    (download / "stray").touch()  # or the one folder could be taken for a whole class's
+    download = scratch / "download"  # in nbgrader's layout, which leaves no doubt whose they are
+    shutil.copytree(handed_in, download / "submission" / homework.name, symlinks=True)
     collector = Collector(Recogniser(homework, {}))
     try:
         submission, contents = next(collector.collect(download, leave_out=scratch))
