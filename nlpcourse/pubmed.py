@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from nlpcourse._io.files import PathName, reading
 from nlpcourse._io.xmlstream import elements, text_of
 from nlpcourse.errors import CourseError
+
+_PAPERS = ("PubmedArticle", "PubmedBookArticle")
 
 
 class Record(NamedTuple):
@@ -26,16 +29,19 @@ class Record(NamedTuple):
         return f"{self.title} {self.abstract}".strip()
 
 
-def read(path: str | PathLike[str]) -> Iterator[Record]:
-    """Stream the records of an .xml or .xml.gz file, or of all such files in a folder."""
-    path = Path(path).expanduser()
-    if not path.exists():
-        raise CourseError(f"There is no file or folder called {path}.")
-    files = _xml_files(path) if path.is_dir() else [path]
+def read(path: PathName | Iterable[PathName]) -> Iterator[Record]:
+    """Stream the records of an .xml or .xml.gz file, a folder of them, or a list of these.
+
+    A paper is left out if its own file or a later one withdraws it.
+    """
+    paths = [path] if isinstance(path, str | PathLike) else path
+    files = [file for path in paths for file in _xml_files(Path(path).expanduser())]
+    withdrawn_in = {pmid: place for place, file in enumerate(files) for pmid in _withdrawn(file)}
     return (
-        _record(article)
-        for file in files
-        for article in elements(file, "PubmedArticleSet", ("PubmedArticle", "PubmedBookArticle"))
+        record
+        for place, file in enumerate(files)
+        for record in map(_record, elements(file, "PubmedArticleSet", _PAPERS))
+        if withdrawn_in.get(record.pmid, -1) < place
     )
 
 
@@ -44,15 +50,30 @@ def newest(records: Iterable[Record]) -> list[Record]:
     return list({record.pmid: record for record in records}.values())
 
 
-def _xml_files(folder: Path) -> list[Path]:
+def _xml_files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise CourseError(f"There is no file or folder called {path}.")
+    if not path.is_dir():
+        return [path]
     files = [
         file
-        for file in sorted(folder.iterdir())
+        for file in sorted(path.iterdir())
         if file.name.lower().endswith((".xml", ".xml.gz")) and not file.name.startswith(".")
     ]
     if not files:
-        raise CourseError(f"The folder {folder} holds no .xml or .xml.gz file.")
+        raise CourseError(f"The folder {path} holds no .xml or .xml.gz file.")
     return files
+
+
+def _withdrawn(path: Path) -> list[str]:
+    """The PMIDs under <DeleteCitation>. Searching the bytes is far quicker than parsing twice."""
+    with reading(path) as file:
+        while block := file.read(2**20) + file.readline():
+            if (start := block.find(b"<DeleteCitation")) >= 0:
+                rest = (block[start:] + file.read()).decode(errors="replace")
+                lists = re.findall(r"<DeleteCitation.*?</DeleteCitation>", rest, re.DOTALL)
+                return re.findall(r">\s*(\d+)\s*</PMID>", "".join(lists))
+    return []
 
 
 def _record(entry: Element) -> Record:
@@ -60,15 +81,24 @@ def _record(entry: Element) -> Record:
     article = next(citation.iterfind("Article"), citation)
     # A date is a <Year>, or free text such as "1978 Dec-1979 Jan".
     year = re.search(r"\d{4}", text_of(next(article.iter("PubDate"), None)))
-    # A structured abstract has a section for Background, Methods and so on.
-    sections = map(text_of, article.iterfind("Abstract/AbstractText"))
     return Record(
         pmid=text_of(citation.find("PMID")),
         year=int(year[0]) if year else None,
         title=text_of(article.find("ArticleTitle")) or text_of(article.find("Book/BookTitle")),
-        abstract=" ".join(filter(None, sections)),
+        abstract=_abstract(article, citation),
         headings=_headings(citation),
     )
+
+
+def _abstract(article: Element, citation: Element) -> str:
+    """The authors' own, or else one that an indexer or a publisher added, English if possible."""
+    others = citation.findall("OtherAbstract")
+    others.sort(key=lambda other: other.get("Language", "eng") != "eng")
+    for abstract in article.findall("Abstract") + others:
+        # A structured abstract has a section for Background, Methods and so on.
+        if text := " ".join(filter(None, map(text_of, abstract.iterfind("AbstractText")))):
+            return text
+    return ""
 
 
 def _headings(citation: Element) -> dict[str, list[str]]:

@@ -6,6 +6,8 @@ import lab as jupyterlab
 import pytest
 from hypothesis import settings
 
+from nlpcourse._fast import compiled
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -16,6 +18,11 @@ os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PA
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parent.parent
+
+
+@pytest.fixture(params=[0, 10**12], ids=["compiled", "plain"])
+def either_kernel(request, monkeypatch):
+    monkeypatch.setattr(compiled, "WORTH_COMPILING", request.param)
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
-from nlpcourse.compiled import cores
+from nlpcourse._fast.compiled import cores
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

@@ -1,11 +1,18 @@
-"""Lists and writes files."""
+"""Lists, opens and writes files, gzipped or not."""
 
+import gzip
+import os
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
 
 from nlpcourse.errors import CourseError
+
+PathName = str | os.PathLike[str]
+GZIP_MAGIC = b"\x1f\x8b"
 
 
 def visible_files(folder: Path) -> Iterator[Path]:
@@ -15,6 +22,32 @@ def visible_files(folder: Path) -> Iterator[Path]:
         is_hidden = any(part.startswith(".") or part == "__pycache__" for part in relative.parts)
         if path.is_file() and not is_hidden:
             yield relative
+
+
+@contextmanager
+def reading(path: PathName) -> Iterator[BufferedIOBase]:
+    """The bytes of a file, unzipped if need be, with a plain message for what can go wrong."""
+    path = Path(path).expanduser()
+    try:
+        with path.open("rb") as file, gzip.open(file) as unzipped:
+            yield unzipped if file.peek(2).startswith(GZIP_MAGIC) else file
+    except FileNotFoundError:
+        raise CourseError(f"There is no file at {path.absolute()}.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise CourseError(f"{path} is cut short or damaged ({error}). Get it again.") from None
+    except OSError as error:
+        raise CourseError(f"Cannot read {str(path)[:200]}: {error.strerror}.") from None
+
+
+@contextmanager
+def writing(path: PathName) -> Iterator[BufferedIOBase]:
+    """A file to fill, which appears when it is whole. A name ending in .gz compresses it."""
+    path = Path(path).expanduser()
+    with (
+        replacing(path) as draft,
+        gzip.open(draft, "wb", 1) if path.suffix.lower() == ".gz" else draft.open("wb") as file,
+    ):
+        yield file
 
 
 @contextmanager

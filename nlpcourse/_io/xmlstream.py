@@ -1,34 +1,17 @@
 """Walk through a large XML file, gzipped or not, one record at a time."""
 
-import gzip
-import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from nlpcourse._io.files import reading
 from nlpcourse.errors import CourseError
-
-GZIP_MAGIC = b"\x1f\x8b"
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[BufferedIOBase]:
-    """The bytes of a file, unzipped if need be, with a plain message for what can go wrong."""
-    try:
-        with path.open("rb") as file, gzip.open(file) as unzipped:
-            yield unzipped if file.peek(2).startswith(GZIP_MAGIC) else file
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise CourseError(f"{path} is cut short or damaged ({error}). Get it again.") from None
-    except OSError as error:
-        raise CourseError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def elements(path: Path, root: str, tags: Collection[str]) -> Iterator[Element]:
     """Each element whose tag is in `tags`. It is emptied afterwards, so that memory stays flat."""
-    with opened(path) as file:
+    with reading(path) as file:
         try:
             for _, element in ElementTree.iterparse(file):
                 if element.tag in tags:

@@ -4,17 +4,18 @@ With one character for each token, Python's own `str.replace` is the replacement
 right, without overlap).
 """
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
-from nlpcourse.bpe.symbols import fresh_symbols
+from nlpcourse._fast.merging import MAX_CHARACTERS, MAX_MERGES
 from nlpcourse.errors import CourseError
 
 Pair = tuple[str, str]
 
-MAX_CHARACTERS = 100_000_000
-MAX_MERGES = 100_000
+READABLE_SYMBOLS = "XYZWVUTSRQPNMLKJHGFEDCBAΓΔΘΛΞΠΣΦΨΩ"
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,13 @@ def apply(text: str, merges: Iterable[Pair]) -> Run:
 def best_pairs(savings: dict[Pair, int]) -> list[Pair]:
     most = max(savings.values(), default=0)
     return [pair for pair, saving in savings.items() if saving == most]
+
+
+def fresh_symbols(text: str) -> Iterator[str]:
+    """X, Y, Z, W and so on, leaving out every character that occurs in the text."""
+    taken = set(text)
+    codes = chain(range(0x4E00, 0xD800), range(0xE000, sys.maxunicode + 1))  # no surrogates
+    return (symbol for symbol in chain(READABLE_SYMBOLS, map(chr, codes)) if symbol not in taken)
 
 
 def require_text(text: object) -> None:

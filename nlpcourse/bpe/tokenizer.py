@@ -1,31 +1,22 @@
 """A byte-level tokenizer: its vocabulary, and the way from text to ids and back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-import regex
-
-from nlpcourse.bpe import formats
-from nlpcourse.bpe.patterns import (
-    GPT2_PATTERN,
-    covering,
-    require_pattern,
-    require_special_tokens,
-    split_at,
-)
+from nlpcourse._fast import tiktoken_encoding
+from nlpcourse._io import tokenizer_json
+from nlpcourse._io.files import PathName
+from nlpcourse.bpe import patterns
+from nlpcourse.bpe.patterns import GPT2_PATTERN, covering, split_at
 from nlpcourse.bpe.run import require_text
-from nlpcourse.corpus.files import PathName
 from nlpcourse.errors import CourseError, require_whole_number
 
 if TYPE_CHECKING:
     import tiktoken
 
 BYTES = 256
-SURROGATES = regex.compile(r"([\ud800-\udfff]+)")
-LONG_BLANK = 100_000
-END_OF_LONG_BLANK = regex.compile(rf"(?<!\s)\s{{{LONG_BLANK},}}+")
 
 
 class Tokenizer:
@@ -42,13 +33,13 @@ class Tokenizer:
         special_tokens: Iterable[str] = (),
         savings: Sequence[int] = (),
     ) -> None:
-        require_pattern(pattern)
+        patterns.require_pattern(pattern)
         self.merges, self.pattern = list(merges), pattern
         self.savings = list(savings)  # of each merge, on the training text
         self.vocabulary = [bytes([byte]) for byte in range(BYTES)]
         for left, right in self.merges:
             self.vocabulary.append(self.vocabulary[left] + self.vocabulary[right])
-        special = require_special_tokens(special_tokens)
+        special = patterns.require_special_tokens(special_tokens)
         self.special_tokens = {token: len(self) + i for i, token in enumerate(special)}
         self.vocabulary += [token.encode() for token in special]
 
@@ -67,14 +58,8 @@ class Tokenizer:
         for place, part in enumerate(split_at(list(self.special_tokens) if special else [], text)):
             if place % 2:
                 ids.append(self.special_tokens[part])
-                continue
-            # tiktoken would turn half of a surrogate pair into U+FFFD, so we spell those in bytes.
-            for inner, piece in enumerate([part] if part.isascii() else SURROGATES.split(part)):
-                if inner % 2:
-                    ids += piece.encode("utf-8", "surrogatepass")
-                else:
-                    for stretch in self._stretches(piece):
-                        ids += encoding.encode_ordinary(stretch)
+            else:
+                ids += tiktoken_encoding.encode(encoding, part, self.pattern == GPT2_PATTERN)
         if self.pattern not in (GPT2_PATTERN, None) and self.decode(ids) != text:
             raise CourseError("pattern matches an empty string here, so text would be lost.")
         return ids
@@ -134,7 +119,9 @@ class Tokenizer:
     def save(self, path: PathName) -> None:
         """Write a Hugging Face tokenizer.json. `load_tokenizer` reads it too."""
         ordinary = self.vocabulary[: BYTES + len(self.merges)]
-        formats.write(path, ordinary, self.merges, self.pattern, self.special_tokens)
+        is_built_in = self.pattern in (GPT2_PATTERN, None)
+        split = bool(self.pattern) if is_built_in else covering(self.pattern)
+        tokenizer_json.write(path, ordinary, self.merges, split, self.special_tokens)
 
     @cached_property
     def _encoding(self) -> "tiktoken.Encoding":
@@ -150,17 +137,13 @@ class Tokenizer:
         except ValueError as error:
             raise CourseError(f"tiktoken cannot use this pattern: {error}.") from None
 
-    def _stretches(self, text: str) -> Iterator[str]:
-        """tiktoken overflows its stack on a huge run of white space, unless the text ends there."""
-        start = 0
-        if self.pattern == GPT2_PATTERN and len(text) > LONG_BLANK:
-            for blank in END_OF_LONG_BLANK.finditer(text):
-                if blank.end() < len(text):
-                    yield text[start : blank.end() - 1]
-                    start = blank.end() - 1
-        yield text[start:]
-
 
 def load_tokenizer(path: PathName) -> Tokenizer:
     """Read the file that `Tokenizer.save` wrote."""
-    return Tokenizer(*formats.read(path))
+    merges, split, special_tokens = tokenizer_json.read(path)
+    if isinstance(split, bool):
+        return Tokenizer(merges, GPT2_PATTERN if split else None, special_tokens)
+    pattern = split.removeprefix("(?:").removesuffix(f")|{patterns.ANY_CHARACTER}")
+    if covering(pattern) != split:
+        raise CourseError(f"{path} prepares its text in another way than the course does.")
+    return Tokenizer(merges, pattern, special_tokens)

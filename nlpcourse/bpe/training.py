@@ -1,28 +1,45 @@
-"""Training a byte-level tokenizer: count the chunks, then merge inside the distinct ones."""
+"""Training by the course's rule, on characters or on bytes.
 
-import os
+Each step merges the pair whose replacement shortens the sequence most. A tie goes to the pair that
+first occurs leftmost. Training stops after k merges, or when no pair is left.
+
+Lecture 10 has the plain loop, and the homework asks you to write it. Both functions here get the
+same merges from _fast/merging.py, which recounts only what a merge changes.
+"""
+
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
-from nlpcourse.bpe.counting import count_chunks
-from nlpcourse.bpe.greedy import learn_merges
-from nlpcourse.bpe.kernel import GONE
-from nlpcourse.bpe.patterns import GPT2_PATTERN, require_special_tokens, split_at
-from nlpcourse.bpe.run import MAX_CHARACTERS, MAX_MERGES
+from nlpcourse._fast.chunk_counts import count_gpt2_chunks
+from nlpcourse._fast.compiled import cores, is_large
+from nlpcourse._fast.merging import MAX_MERGES, merge_characters, merge_chunks
+from nlpcourse._io.files import PathName
+from nlpcourse._io.text import read_documents
+from nlpcourse.bpe.patterns import GPT2_PATTERN, pretokenize, require_special_tokens, split_at
+from nlpcourse.bpe.run import Run, require_text
 from nlpcourse.bpe.tokenizer import BYTES, Tokenizer
-from nlpcourse.compiled import cores
-from nlpcourse.corpus.files import read_text, text_files
 from nlpcourse.errors import CourseError, require_whole_number
 
-Document = str | os.PathLike[str]
 MAX_TRAINING_CHARACTERS = 1_000_000_000
-GAP = b"\xff"  # a byte that UTF-8 never uses
+
+
+def train(text: str, k: int) -> Run:
+    """Make k greedy merges on the characters of the text, or as many as it allows."""
+    require_text(text)
+    require_whole_number("k", k)
+    merges, tokens, merged_text = merge_characters(text, k)
+    run = Run(text, merges)
+    # The result is known already, which spares the run a replay of every merge.
+    symbols = [run.symbols.get(token, token) for token in tokens]
+    vars(run)["compressed"] = "".join(symbols[token] for token in merged_text.tolist())
+    return run
 
 
 def train_tokenizer(
-    text: Document | Iterable[Document],
+    text: PathName | Iterable[PathName],
     vocab_size: int = 8000,
     *,
     pattern: str | None = GPT2_PATTERN,
@@ -31,7 +48,7 @@ def train_tokenizer(
 ) -> Tokenizer:
     """Learn merges by the course's rule, on the bytes of the text and never across two chunks.
 
-    `text` is a string, the Path of a file or folder, or a list of these. `vocab_size` counts the
+    `text` is a string, the path of a file or folder, or a list of these. `vocab_size` counts the
     256 bytes, the merges and the special tokens. `pattern` cuts the text into chunks; with None,
     tokens may span words. The number of threads does not change the result.
     """
@@ -45,50 +62,27 @@ def train_tokenizer(
     if pattern != GPT2_PATTERN:
         Tokenizer([], pattern).to_tiktoken()  # a bad pattern should fail now, not after training
 
-    documents = [part for whole in _read(text) for part in split_at(special, whole)[::2]]
-    chunks, counts = count_chunks(documents, pattern, threads)
-    merges = learn_merges(*_laid_end_to_end(chunks, counts), BYTES, k)
+    wholes = read_documents(text, MAX_TRAINING_CHARACTERS)
+    documents = [part for whole in wholes for part in split_at(special, whole)[::2]]
+    merges = merge_chunks(*count_chunks(documents, pattern, threads), k)
 
     pairs = [(left, right) for left, right, _ in merges]
     tokenizer = Tokenizer(pairs, pattern, special, [saving for _, _, saving in merges])
     if len(merges) < k:
         warnings.warn(
             f"The vocabulary has {len(tokenizer):,} tokens, not {vocab_size:,}: no pair is left in "
-            f"these {sum(map(len, documents)):,} characters. (To read a file, pass a Path.)",
+            f"these {sum(map(len, documents)):,} characters.",
             stacklevel=2,
         )
     return tokenizer
 
 
-def _read(text: Document | Iterable[Document]) -> list[str]:
-    documents: list[str] = []
-    size = 0
-    for item in [text] if isinstance(text, str | bytes) or not isinstance(text, Iterable) else text:
-        if not isinstance(item, str | os.PathLike):
-            raise CourseError(
-                f"Give the text as a string, a Path or a list of these, not {type(item).__name__}. "
-                "A tokenizer needs it as it was written, with its spaces and punctuation."
-            )
-        for document in [item] if isinstance(item, str) else map(read_text, text_files(item)):
-            documents.append(document)
-            size += len(document)
-            if size > MAX_TRAINING_CHARACTERS:
-                raise CourseError(
-                    f"The text is over the limit of {MAX_TRAINING_CHARACTERS:,} characters."
-                )
-    return documents
-
-
-def _laid_end_to_end(chunks: list[bytes], counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The symbols and weights that the merge engine takes.
-
-    The chunks are in order of first occurrence, so a pair that is leftmost here is also leftmost
-    in the whole text, and ties fall as the course's rule says.
-    """
-    joined = GAP + GAP.join([*chunks, b""])
-    if len(joined) > MAX_CHARACTERS:
-        raise CourseError(f"The distinct chunks are over the limit of {MAX_CHARACTERS:,} bytes.")
-    symbols = np.frombuffer(joined, np.uint8).astype(np.int32)
-    gaps = np.flatnonzero(symbols == ord(GAP))
-    symbols[gaps] = GONE
-    return symbols, np.repeat(np.append(counts, 0), np.diff(gaps, append=len(symbols)))
+def count_chunks(
+    documents: list[str], pattern: str | None, threads: int
+) -> tuple[list[bytes], np.ndarray]:
+    """The distinct chunks in UTF-8, in order of first occurrence, and their counts."""
+    if pattern == GPT2_PATTERN and is_large(sum(map(len, documents))):
+        return count_gpt2_chunks(documents, threads)
+    counts = Counter(chunk for document in documents for chunk in pretokenize(document, pattern))
+    chunks = [chunk.encode("utf-8", "surrogatepass") for chunk in counts]
+    return chunks, np.array(list(counts.values()), np.int64)

@@ -3,5 +3,3 @@
 from nlpcourse.concepts.concept import Concept, Mention
 from nlpcourse.concepts.readers import read
 from nlpcourse.concepts.vocabulary import Vocabulary
-
-__all__ = ["Concept", "Mention", "Vocabulary", "read"]

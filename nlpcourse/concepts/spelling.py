@@ -49,6 +49,21 @@ def keys(name: str) -> tuple[str, ...]:
     return plain, " ".join(GREEK.get(piece, piece) for piece in pieces)
 
 
+def other_number(name: str) -> str | None:
+    """The singular of a plural name or the plural of a singular one, where English is regular."""
+    last_word = name.rpartition(" ")[2].rpartition("-")[2]
+    is_plain = last_word.isalpha() and last_word[1:].islower() and "," not in name
+    if not is_plain or len(last_word.removesuffix("s")) < 4 or name.endswith(("ss", "us", "is")):
+        return None
+    if name.endswith("ies"):
+        return name[:-3] + "y"
+    if name.endswith("s"):
+        return name[:-2] if name.endswith(("sses", "xes", "ches", "shes")) else name[:-1]
+    if name[-1] == "y" and name[-2] not in "aeou":
+        return name[:-1] + "ies"
+    return name + ("es" if name.endswith(("x", "ch", "sh")) else "s")
+
+
 def is_abbreviation(name: str) -> bool:
     """Whether `name` is short, has a capital past its first letter, and so might be a word."""
     if not name.isalpha() or not any(map(str.isupper, name[1:] or name)):

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
+from nlpcourse._fast.sieve import Sieve
 from nlpcourse.concepts import spelling
 from nlpcourse.concepts.concept import Concept, Mention
-from nlpcourse.concepts.sieve import Sieve
 from nlpcourse.errors import CourseError
 
 MAX_NAME_LENGTH = 10_000
@@ -15,6 +15,14 @@ BLOCK_LENGTH = 250_000  # characters searched at a time
 PHRASES_REMEMBERED = 300_000
 _SAFE_CUT = re.compile(r"\n(?=[A-Z\r\n])")  # no mention runs across such a line break
 _AFTER_NON = re.compile(rf"(?<=\bnon[{spelling.HYPHENS}\s])", re.IGNORECASE)
+# "Insulin receptor" is not insulin. If the whole has no id, the part gets none either.
+_ANOTHER_MOLECULE = re.compile(
+    rf"[{spelling.HYPHENS}\s]"
+    r"(receptor|transporter|synthase|synthetase|reductase|dehydrogenase|oxidase)s?\b",
+    re.IGNORECASE,
+)
+
+Claims = dict[str, tuple[tuple[str, str], ...]]  # for each key, the (name, id) pairs that have it
 
 
 class Vocabulary(Mapping[str, Concept]):
@@ -91,20 +99,22 @@ class Vocabulary(Mapping[str, Concept]):
         return Vocabulary(concept for concept in self.values() if concept.is_under(*branches))
 
     @cached_property
-    def _claims(self) -> dict[str, tuple[tuple[str, str], ...]]:
-        """For each key, the (name, id) pairs that have it."""
-        claims: dict[str, tuple[tuple[str, str], ...]] = {}
-        for id, name, synonyms, _ in self._concepts.values():
-            for known in (name, *synonyms):
-                if len(known) > MAX_NAME_LENGTH:
+    def _claims(self) -> Claims:
+        """A name in its other number, as "penicillin" for Penicillins, yields to any listed one."""
+        listed: Claims = {}
+        inflected: Claims = {}
+        for id, concept in self._concepts.items():
+            for name in (concept.name, *concept.synonyms):
+                if len(name) > MAX_NAME_LENGTH:
                     raise CourseError(f"A name of {id} is over {MAX_NAME_LENGTH:,} characters.")
-                for key in spelling.keys(known):
-                    claims[key] = (*claims.get(key, ()), (known, id))
-        return {key: pairs for key, pairs in claims.items() if any(map(str.isalpha, key))}
+                _claim(listed, name, id)
+                if _inflects(name, concept) and (other := spelling.other_number(name)):
+                    _claim(inflected, other, id)
+        return inflected | listed
 
     @cached_property
     def _sieve(self) -> Sieve:
-        return Sieve(self._claims)
+        return Sieve(self._claims, spelling.fold)
 
     def _search(self, text: str) -> Iterator[tuple[int, int, str]]:
         """(start, end, id) of the longest name at each word, going on after the end of each."""
@@ -123,7 +133,7 @@ class Vocabulary(Mapping[str, Concept]):
                     ids = seen[phrase] = tuple(self.meanings(phrase))
                 if ids:
                     position = end
-                    if len(ids) == 1 and not _AFTER_NON.match(block, start):
+                    if len(ids) == 1 and not _is_part_of_more(block, start, end):
                         yield offset + start, offset + end, ids[0]
 
     def _suggestion(self, name: str) -> str:
@@ -142,6 +152,25 @@ def _merged(entries: list[Concept]) -> Concept:
     names = dict.fromkeys(name for entry in entries for name in (entry.name, *entry.synonyms))
     trees = dict.fromkeys(tree for entry in entries for tree in entry.trees)
     return Concept(first.id, first.name, tuple(names)[1:], tuple(trees))
+
+
+def _claim(claims: Claims, name: str, id: str) -> None:
+    for key in spelling.keys(name):
+        if any(map(str.isalpha, key)):
+            claims[key] = (*claims.get(key, ()), (name, id))
+
+
+def _inflects(name: str, concept: Concept) -> bool:
+    """Not where the other number tends to be another word: times, therapeutic, leads."""
+    if not concept.trees:
+        return True
+    if concept.is_under("D"):  # chemicals
+        return name.endswith("s") or not name.isalpha()
+    return concept.is_under("A", "B", "C", "E") and not name.endswith("ics")
+
+
+def _is_part_of_more(text: str, start: int, end: int) -> bool:
+    return bool(_AFTER_NON.match(text, start) or _ANOTHER_MOLECULE.match(text, end))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

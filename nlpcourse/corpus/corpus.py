@@ -1,16 +1,17 @@
 """Sentences of words, stored as numbers."""
 
 import os
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from numbers import Real
 from typing import Any, overload
 
 import numpy as np
 
-from nlpcourse.corpus.files import PathName, read_text, text_files
-from nlpcourse.corpus.rules import Rules
-from nlpcourse.corpus.scan import numbering, scan
+from nlpcourse._fast.word_ids import numbering, scan
+from nlpcourse._io.files import PathName
+from nlpcourse._io.text import read_text, text_files
+from nlpcourse.corpus.words import END, Rules
 from nlpcourse.errors import CourseError
 
 Sentences = Iterable[Iterable[Any]]  # a Corpus, or plain lists of words, characters or token ids
@@ -33,7 +34,8 @@ class Corpus(Sequence[list[str]]):
         """The sentences of a string, by the rules and options of `read_corpus`."""
         if not isinstance(text, str):
             raise CourseError(f"Corpus.from_text takes a string, not a {type(text).__name__}.")
-        return cls(*scan([text], Rules(**options)))
+        rules = Rules(**options)
+        return cls(*scan([rules.prepared(text)], rules.words_in, END))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -103,43 +105,44 @@ def read_corpus(
     Options, with their defaults:
         lowercase=True           concept ids such as D002289 keep their case either way
         keep_punctuation=False   True makes each mark a word
-        end_at_line_break=True   False for wrapped text, where only a blank line ends a sentence
+        end_at_line_break=None   a break ends a sentence unless the file is wrapped prose; True or
+                                 False says so for every break but a blank line
         end_at_punctuation=True  False for text that has one sentence a line
     """
-    texts = (read_text(file, encoding) for file in text_files(path))
-    return Corpus(*scan(texts, Rules(**options)))
+    rules = Rules(**options)
+    texts = (rules.prepared(read_text(file, encoding), str(file)) for file in text_files(path))
+    return Corpus(*scan(texts, rules.words_in, END))
 
 
 def as_corpus(sentences: Sentences) -> Corpus:
     """A Corpus from lists of words, which are taken exactly as they are."""
     if isinstance(sentences, Corpus):
         return sentences
+    word_ids, ids, offsets = numbering(), array("i"), [0]
+    for words in word_lists(sentences):
+        ids.extend(map(word_ids.__getitem__, words))
+        offsets.append(len(ids))
+    distinct = [word.item() if isinstance(word, np.generic) else word for word in word_ids]
+    return Corpus(distinct, np.asarray(ids), np.array(offsets))
+
+
+def word_lists(sentences: Sentences) -> Iterator[tuple[Any, ...]]:
+    """The words of each sentence, or an error that says what a corpus should look like."""
     if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
         raise CourseError(
             f"A corpus is a list of sentences, each a list of words, not a "
             f"{type(sentences).__name__}. Use read_corpus(path) for a file, or "
             "Corpus.from_text(text) for a string."
         )
-    word_ids = numbering()
-    lengths = [0]
-    sentence: Any = None
-
-    def each_sentence() -> Iterator[Iterable[Any]]:
-        nonlocal sentence
-        for sentence in sentences:
+    for number, sentence in enumerate(sentences, 1):
+        try:
             if isinstance(sentence, str):
                 raise TypeError
-            words = sentence if isinstance(sentence, list) else list(sentence)
-            yield words
-            lengths.append(len(words))
-
-    try:
-        ids = np.fromiter(map(word_ids.__getitem__, chain.from_iterable(each_sentence())), np.int32)
-    except TypeError as error:
-        raise CourseError(
-            f"Sentence {len(lengths)} should be a list of words, such as ['i', 'am', 'sam'], "
-            f"but it is {sentence!r:.60}. Use sentence.split() for the words of a string, "
-            "list(sentence) for its characters, and [words] for a corpus of one sentence."
-        ) from error
-    words = [word.item() if isinstance(word, np.generic) else word for word in word_ids]
-    return Corpus(words, ids, np.cumsum(lengths))
+            hash(words := tuple(sentence))  # a list inside a sentence cannot be a word
+        except TypeError as error:
+            raise CourseError(
+                f"Sentence {number} should be a list of words, such as ['i', 'am', 'sam'], "
+                f"but it is {sentence!r:.60}. Use sentence.split() for the words of a string, "
+                "list(sentence) for its characters, and [words] for a corpus of one sentence."
+            ) from error
+        yield words

@@ -25,31 +25,6 @@ from nlpcourse.data.gpt import gpt2_embeddings, gpt2_files, gpt_encoding, tiktok
 from nlpcourse.data.names import disease_aliases, kinases, mesh, mesh_path
 from nlpcourse.errors import CourseError
 
-__all__ = [
-    "OPTIONAL",
-    "abstracts",
-    "abstracts_path",
-    "analogies",
-    "analogies_path",
-    "cache_dir",
-    "disease_aliases",
-    "fetch_all",
-    "gpt2_embeddings",
-    "gpt2_files",
-    "gpt_encoding",
-    "kinases",
-    "mesh",
-    "mesh_path",
-    "pubmed_paths",
-    "records",
-    "simlex999",
-    "simlex999_path",
-    "speeches",
-    "speeches_path",
-    "wordsim353",
-    "wordsim353_path",
-]
-
 OPTIONAL = frozenset(sources.TIKTOKEN_TABLES)  # the lectures go on without these
 
 

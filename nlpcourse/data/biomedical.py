@@ -22,7 +22,7 @@ def records() -> list[pubmed.Record]:
 def _write_records(path: Path) -> None:
     from tqdm.auto import tqdm
 
-    stream = (record for file in pubmed_paths() for record in pubmed.read(file))
+    stream = pubmed.read(pubmed_paths())
     papers = pubmed.newest(tqdm(stream, desc="Reading PubMed", unit=" records", delay=0.5))
     with path.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(paper) + "\n" for paper in papers)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from nlpcourse._io.files import replacing
 from nlpcourse.data.sources import Source
 from nlpcourse.errors import CourseError
 
 # Change this name when the content of a derived file changes, so that stale ones go unread.
-DERIVED = "derived-1"
+DERIVED = "derived-2"
 
 
 def cache_dir() -> Path:
@@ -31,11 +32,6 @@ def is_intact(path: Path, source: Source) -> bool:
         return False
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest() == source.sha256
-
-
-def partial(path: Path) -> Path:
-    """Where `path` is written until it is whole."""
-    return path.with_name(path.name + ".part")
 
 
 @contextmanager
@@ -62,6 +58,6 @@ def derived(name: str, build: Callable[[Path], object]) -> Path:
         with writing(name):
             if not path.exists():
                 path.parent.mkdir(exist_ok=True)
-                build(partial(path))
-                partial(path).replace(path)
+                with replacing(path) as draft:
+                    build(draft)
     return path

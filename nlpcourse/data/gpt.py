@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nlpcourse._io.files import write_whole
 from nlpcourse.data import cache, sources
 from nlpcourse.data.download import fetch
 from nlpcourse.errors import CourseError
@@ -50,8 +51,7 @@ def tiktoken_table(name: str) -> Path:
     theirs = Path(folder, _cache_key(source))
     if not cache.has_size(path, source) and cache.is_intact(theirs, source):
         with cache.writing(source.name):
-            shutil.copyfile(theirs, cache.partial(path))
-            cache.partial(path).replace(path)
+            write_whole(path, theirs.read_bytes())
     return fetch(source)
 
 

@@ -14,21 +14,7 @@ if TYPE_CHECKING:
 
 # A one-word synonym must look like a disease, for the ontologies also list "sterile" and "wound".
 DISEASE_WORD = re.compile(r"([A-Z]|ia|oea|oma|osis|itis|pathy|tumour|diabetes)$")
-# Kinases that papers seldom call by their gene symbols.
-KINASE_ALIASES = {
-    "AURKA": ["Aurora A"],
-    "AXL": ["Axl"],
-    "ERBB2": ["HER2"],
-    "GSK3B": ["GSK-3 beta"],
-    "KDR": ["VEGFR2"],
-    "KIT": ["c-Kit"],
-    "MET": ["c-Met"],
-    "MTOR": ["mTOR"],
-    "PTK2": ["FAK"],
-    "SRC": ["Src", "c-Src"],
-    "STK11": ["LKB1"],
-    "SYK": ["Syk"],
-}
+EVERYDAY_NAMES = Path(__file__).with_name("everyday_names.tsv")
 
 
 def mesh_path() -> Path:
@@ -43,7 +29,7 @@ def kinases() -> dict[str, str]:
 
 
 def mesh(*, aliases: bool = True, with_kinases: bool = True) -> "Vocabulary":
-    """All of MeSH, by default with `disease_aliases()` and `kinases()` added."""
+    """All of MeSH, by default with `disease_aliases()`, `kinases()` and everyday names."""
     from nlpcourse.concepts import Concept, Vocabulary, read
 
     headings = read(mesh_path())
@@ -51,8 +37,10 @@ def mesh(*, aliases: bool = True, with_kinases: bool = True) -> "Vocabulary":
     if aliases:
         entries += (Concept(id, names[0], (*names,)) for id, names in disease_aliases().items())
     if with_kinases:
-        for id, symbol in kinases().items():
-            entries.append(Concept(id, symbol, tuple(KINASE_ALIASES.get(symbol, ()))))
+        entries += (Concept(id, symbol) for id, symbol in kinases().items())
+    for concept in read(EVERYDAY_NAMES).values():
+        if with_kinases if concept.id.startswith("KINASE:") else aliases:
+            entries.append(concept)
     return Vocabulary(entries)
 
 

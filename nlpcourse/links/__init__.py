@@ -11,6 +11,7 @@ from nlpcourse.links.labels import (
     split_by_drug,
     split_by_year,
 )
+from nlpcourse.links.reader import read_table
 from nlpcourse.links.scores import (
     Ranked,
     cosines,
@@ -23,30 +24,3 @@ from nlpcourse.links.scores import (
     with_vectors,
 )
 from nlpcourse.links.study import Study, course_studies
-from nlpcourse.links.table import read_table
-
-__all__ = [
-    "CHEMICALS",
-    "DISEASES",
-    "Examples",
-    "Links",
-    "Pair",
-    "Ranked",
-    "Study",
-    "cosines",
-    "course_studies",
-    "differences",
-    "features",
-    "from_indexing",
-    "from_mentions",
-    "has_vector",
-    "matched_examples",
-    "popularity",
-    "random_examples",
-    "rank",
-    "read_table",
-    "shuffled",
-    "split_by_drug",
-    "split_by_year",
-    "with_vectors",
-]

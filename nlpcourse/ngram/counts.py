@@ -1,13 +1,12 @@
 """Counts of n-grams, to look at and to smooth."""
 
 from collections import Counter
-from functools import cached_property
 
 import numpy as np
 
+from nlpcourse._fast.trie import Trie, build
 from nlpcourse.corpus import Corpus, Sentences, as_corpus
 from nlpcourse.errors import CourseError, require_whole_number
-from nlpcourse.ngram.trie import Trie, build
 from nlpcourse.ngram.vocabulary import Vocabulary, Word, Words
 
 MAX_ORDER = 6
@@ -81,14 +80,7 @@ class Counts:
     def continuation_counts(self, order: int = 1) -> np.ndarray:
         """How many distinct words come before each n-gram, lined up with `frequencies(order)`."""
         self._checked(self._checked(order) + 1)
-        return self._of_order(self.continuations, order)
-
-    @cached_property
-    def continuations(self) -> np.ndarray:
-        """The continuation count of each row of the trie below the top order."""
-        counts = np.zeros(self.trie.bounds[-2], np.int32)
-        np.add.at(counts, self.trie.suffix[self.trie.bounds[2] :], np.int32(1))
-        return counts
+        return self._of_order(self.trie.continuations, order)
 
     def up_to(self, order: int) -> "Counts":
         """The same counts without the higher orders. Nothing is counted again."""
@@ -113,13 +105,7 @@ class Counts:
 
     def _row(self, ids: list[int], spare: int = 0) -> int | None:
         self._checked(max(len(ids) + spare, 1))
-        row = 0
-        for word in ids:
-            rows = self.trie.rows_after(row)
-            row = int(rows.start + self.trie.word[rows].searchsorted(np.int32(word)))
-            if row == rows.stop or self.trie.word[row] != word:
-                return None
-        return row
+        return self.trie.find(ids)
 
     def _counter(self, ids: np.ndarray, counts: np.ndarray) -> Counter[Word]:
         symbols = self.vocabulary.symbols

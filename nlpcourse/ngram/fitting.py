@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from nlpcourse.corpus import Sentences, as_corpus
+from nlpcourse._fast.smoothing import relative_frequencies
+from nlpcourse.corpus import Sentences
 from nlpcourse.errors import CourseError
 from nlpcourse.ngram.counts import Counts, count
-from nlpcourse.ngram.table import Table, kneser_ney_counts, smooth
-from nlpcourse.ngram.walk import walk
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 LARGE_CORPUS = 10_000  # tokens; past this, too few rare n-grams means a small alphabet
@@ -45,7 +44,7 @@ def modified_discounts(counts: Counts, given: Any) -> tuple[tuple[Any, ...], ...
 
 def _estimate_discounts(counts: Counts, order: int) -> tuple[Any, ...]:
     """δc = c - (c + 1) Y n[c + 1] / n[c], where n[c] n-grams have count c (Chen and Goodman)."""
-    adjusted = kneser_ney_counts(counts, order, counts.trie.rows(order))
+    adjusted = counts.trie.kneser_ney_counts(order, counts.trie.rows(order))
     n = {c: int(np.count_nonzero(adjusted == c)) for c in (1, 2, 3, 4)}
     if n[1] and n[2] and n[3]:
         Y = n[1] / (n[1] + 2 * n[2])
@@ -66,12 +65,10 @@ def interpolation_weights(
     counts: Counts, given: Any, held_out: Sentences | None
 ) -> tuple[Any, ...]:
     """(λ0, λ1, ..., λn), for the uniform distribution, the unigrams, ..., the n-grams."""
-    if given is None:
-        return (
-            _learn_weights(*_set_aside(counts))
-            if held_out is None
-            else _learn_weights(counts, held_out)
-        )
+    if given is None and held_out is None:
+        return _learn_weights(*_set_aside(counts))
+    if given is None and held_out is not None:
+        return _learn_weights(counts, held_out)
     if held_out is not None:
         raise CourseError("Give either weights, or held_out text to learn them on, not both.")
     weights = np.array(given, object)
@@ -102,7 +99,7 @@ def _set_aside(counts: Counts) -> tuple[Counts, Sentences]:
 
 def _learn_weights(counts: Counts, held_out: Sentences) -> tuple[float, ...]:
     """Expectation-maximisation: credit each order with its share of each held-out token."""
-    estimates, usable = _estimates_by_order(counts, held_out)
+    estimates, usable = relative_frequencies(counts.trie, counts.vocabulary.encode(held_out))
     own = 1 / np.arange(1, counts.order + 2)  # λn / (λ0 + ... + λn); the weights start out equal
     for _ in range(500):
         weights = own * np.append(np.cumprod(1 - own[:0:-1])[::-1], 1)
@@ -115,19 +112,3 @@ def _learn_weights(counts: Counts, held_out: Sentences) -> tuple[float, ...]:
             break
         own[0] = 1
     return tuple(weights.tolist())
-
-
-def _estimates_by_order(counts: Counts, text: Sentences) -> tuple[np.ndarray, np.ndarray]:
-    """P_ML at each order (a row) for each token (a column), and whether its history was seen."""
-
-    def relative_frequency(table: Table, lower: np.ndarray) -> tuple[np.ndarray, int]:
-        return table.count / table.sum(table.count)[table.h], 0
-
-    trie, ml = counts.trie, smooth(counts, relative_frequency)
-    _, histories, rows = walk(counts, ml, counts.vocabulary.encode(as_corpus(text)))
-    longest = trie.order_of(histories) + (ml.weight[histories] == 0)  # an unseen history has 1
-    estimates = np.zeros((counts.order + 1, len(rows)))
-    for _ in range(counts.order + 1):
-        estimates[trie.order_of(rows), np.arange(len(rows))] = ml.prob[rows]
-        rows = trie.suffix[rows]
-    return estimates, np.arange(counts.order + 1)[:, None] <= longest

@@ -1,24 +1,52 @@
 """A language model: counts, a smoother, and the questions that the two can answer."""
 
+import math
 import random
 import re
+from dataclasses import fields
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from nlpcourse.corpus import Sentences, as_corpus
-from nlpcourse.corpus.files import PathName
+from nlpcourse._fast.backoff import BackoffModel, Walk
+from nlpcourse._fast.smoothing import smooth
+from nlpcourse._io import arpa
+from nlpcourse._io.files import PathName
+from nlpcourse.corpus import Corpus, Sentences
+from nlpcourse.corpus.corpus import word_lists
 from nlpcourse.errors import CourseError, require_whole_number
-from nlpcourse.ngram import arpa
-from nlpcourse.ngram.counts import Counts
-from nlpcourse.ngram.sampling import draw, with_temperature
+from nlpcourse.ngram.counts import Counts, count
 from nlpcourse.ngram.scores import Scores
-from nlpcourse.ngram.smoothers import Smoother
-from nlpcourse.ngram.table import smooth
+from nlpcourse.ngram.smoothers import SMOOTHERS, Smoother
 from nlpcourse.ngram.vocabulary import BOS, Word, Words
-from nlpcourse.ngram.walk import Walk, walk
 
 MAX_EXACT_NGRAMS = 100_000
+_VOCABULARY_OPTIONS = ("min_count", "closed", "vocabulary")
+_OTHER_NAMES = {"maximum-likelihood": "mle", "add-one": "add-k", "laplace": "add-k"}
+
+
+def train(
+    corpus: Sentences | Counts,
+    order: int | None = None,
+    smoothing: str | Smoother = "modified-kneser-ney",
+    *,
+    exact: bool = False,
+    **options: Any,
+) -> "Model":
+    """An n-gram model of some sentences. The order is 3 unless given.
+
+    Pass `lm.counts` as the corpus to smooth the same counts in another way without counting again.
+    With exact=True, probabilities are Fractions. The options are those of `ngram.count`
+    (min_count, closed, vocabulary) and the fields of the smoother's class in smoothers.py.
+    """
+    counting = {name: options.pop(name) for name in _VOCABULARY_OPTIONS if name in options}
+    smoother = _smoother(smoothing, options)
+    if not isinstance(corpus, Counts):
+        return Model(count(corpus, 3 if order is None else order, **counting), smoother, exact)
+    if counting:
+        raise CourseError(f"Give {', '.join(counting)} to ngram.count: counts fix the vocabulary.")
+    return Model(corpus if order is None else corpus.up_to(order), smoother, exact)
 
 
 class Model:
@@ -34,7 +62,7 @@ class Model:
         self.counts, self.order, self.vocabulary = counts, counts.order, counts.vocabulary
         self.smoother, self.exact = smoother.fit(counts), exact
         self.is_distribution = smoother.is_distribution
-        self.estimates = smooth(counts, self.smoother.estimate, exact)
+        self.estimates = smooth(counts.trie, self.smoother.estimate, exact)
         self._lower_orders: dict[int, Model] = {}
 
     def __repr__(self) -> str:
@@ -74,10 +102,9 @@ class Model:
 
     def score(self, corpus: Sentences) -> Scores:
         """The probability and surprisal of each token in some sentences."""
-        corpus = as_corpus(corpus)
-        tokens = self.vocabulary.encode(corpus)
-        steps = walk(self.counts, self.estimates, tokens)
-        return Scores(self.counts, corpus, tokens, steps, self.is_distribution)
+        text = corpus if isinstance(corpus, Corpus) else list(word_lists(corpus))
+        tokens = self.vocabulary.encode(text)
+        return Scores(self.counts, text, tokens, self.estimates.walk(tokens), self.is_distribution)
 
     def cross_entropy(self, corpus: Sentences) -> float:
         """Bits a token, where the length counts EOS and not BOS."""
@@ -93,7 +120,8 @@ class Model:
 
     def log2_prob(self, sentence: Words) -> float:
         """log2 of `sentence_prob`, safe from underflow."""
-        return -self.score([sentence]).bits
+        probs = self.estimates.walk(self.vocabulary.encode([sentence])).probs.tolist()
+        return sum(map(math.log2, probs)) if all(probs) else -math.inf
 
     def generate(
         self,
@@ -112,7 +140,8 @@ class Model:
         words = [word for word in self.vocabulary.as_list(start) if word != BOS]
         ids = self.vocabulary.ids_of([BOS, *words])
         for _ in range(max_words):
-            ids.append(draw(with_temperature(self._probs(ids), temperature), rng))
+            ends = np.cumsum(with_temperature(self._probs(ids), temperature), dtype=float)
+            ids.append(int(ends.searchsorted(rng.random() * ends[-1], side="right")))
             if ids[-1] == self.vocabulary.eos:
                 break
             words.append(self.vocabulary[ids[-1]])
@@ -120,7 +149,7 @@ class Model:
 
     def save_arpa(self, path: PathName) -> None:
         """Write the model in the ARPA format, which KenLM reads. A .gz name compresses it."""
-        arpa.save(path, self.counts, self.estimates, self.is_distribution)
+        arpa.write(path, self.estimates, self.vocabulary.symbols, self.is_distribution)
 
     def _recent(self, ids: list[int]) -> list[int]:
         """The part of a history that matters: order - 1 words at most, from one sentence."""
@@ -130,7 +159,7 @@ class Model:
                 return [self.vocabulary.bos, *ids[place + 1 :]]
         return ids
 
-    def _walk_to(self, word: int, history: list[int]) -> tuple["Model", Walk]:
+    def _walk_to(self, word: int, history: list[int]) -> tuple[BackoffModel, Walk]:
         model, history = self, self._recent(history)
         order, from_bos = len(history) + 1, self.vocabulary.bos in history
         if order < self.order and not from_bos and not self.smoother.uses_shorter_histories:
@@ -139,17 +168,40 @@ class Model:
                 self._lower_orders[order] = Model(shorter, self.smoother, self.exact)
             model = self._lower_orders[order]
         tokens = np.array([*history[from_bos:], word], np.int32)
-        return model, walk(model.counts, model.estimates, tokens, from_bos)
+        return model.estimates, model.estimates.walk(tokens, from_bos)
 
     def _probs(self, history: list[int]) -> np.ndarray:
-        model, steps = self._walk_to(self.vocabulary.eos, history)
-        trie, (prob, weight) = model.counts.trie, model.estimates
-        rows = [steps.histories[-1]]
-        while rows[-1]:
-            rows.append(trie.suffix[rows[-1]])
-        probs = prob[1 : 1 + len(self.vocabulary)].copy()
-        for row in reversed(rows[:-1]):  # from the shortest history to the longest
-            seen = trie.rows_after(row)
-            probs *= weight[row]
-            probs[trie.word[seen]] = prob[seen]
+        estimates, walk = self._walk_to(self.vocabulary.eos, history)
+        return estimates.distribution(walk.histories[-1])
+
+
+def with_temperature(probs: np.ndarray, temperature: float) -> np.ndarray:
+    """p^(1/temperature), normalised. At 0, the likeliest word takes everything."""
+    if not isinstance(temperature, Real) or not 0 <= temperature < math.inf:
+        raise CourseError(f"temperature must be a number, 0 or more, not {temperature!r}.")
+    if temperature == 1:
         return probs
+    probs = np.asarray(probs, float)
+    if temperature == 0:
+        return (np.arange(len(probs)) == probs.argmax()).astype(float)
+    powers = (probs / probs.max()) ** (1 / float(temperature))  # the largest is 1: no underflow
+    return powers / powers.sum()
+
+
+def _smoother(smoothing: str | Smoother, parameters: dict[str, Any]) -> Smoother:
+    if isinstance(smoothing, Smoother):
+        if parameters:
+            raise CourseError(f"Give {', '.join(parameters)} to the smoother, not to train.")
+        return smoothing
+    name = str(smoothing).lower().replace("_", "-").replace(" ", "-")
+    kind: Any = SMOOTHERS.get(_OTHER_NAMES.get(name, name))
+    if kind is None:
+        raise CourseError(f"Unknown smoothing {smoothing!r}. Choose from {', '.join(SMOOTHERS)}.")
+    known = [] if name in _OTHER_NAMES else [field.name for field in fields(kind)]
+    for parameter in parameters:
+        if parameter not in known:
+            raise CourseError(
+                f"{name} smoothing has no option {parameter!r}. "
+                f"The options are {', '.join([*known, *_VOCABULARY_OPTIONS])} and exact."
+            )
+    return kind(**parameters)

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nlpcourse.corpus import Corpus
+from nlpcourse._fast.backoff import Walk
+from nlpcourse.corpus import Corpus, Sentences, as_corpus
 from nlpcourse.errors import CourseError
 from nlpcourse.ngram.counts import Counts
 from nlpcourse.ngram.vocabulary import BOS, EOS, Word
-from nlpcourse.ngram.walk import Walk
 
 
 class Prediction(NamedTuple):
@@ -29,11 +29,10 @@ class Scores(Sequence[Prediction]):
     """A Prediction for every word of a text, and for the EOS after each sentence."""
 
     def __init__(
-        self, counts: Counts, corpus: Corpus, tokens: np.ndarray, walk: Walk, normalised: bool
+        self, counts: Counts, text: Sentences, tokens: np.ndarray, walk: Walk, normalised: bool
     ) -> None:
         self.probs = walk.probs
-        self._counts, self._corpus, self._tokens, self._rows = counts, corpus, tokens, walk.ngrams
-        self._starts = corpus.offsets + np.arange(len(corpus) + 1)
+        self._counts, self._text, self._tokens, self._rows = counts, text, tokens, walk.ngrams
         self._normalised = normalised
 
     @cached_property
@@ -49,7 +48,7 @@ class Scores(Sequence[Prediction]):
     @property
     def bits(self) -> float:
         """-log2 of the probability of the whole text."""
-        return float(self.surprisals.sum())
+        return float(_surprisals(self.probs).sum())
 
     @property
     def cross_entropy(self) -> float:
@@ -68,6 +67,14 @@ class Scores(Sequence[Prediction]):
     def zeros(self, limit: int | None = None) -> list[Prediction]:
         """The tokens of probability 0. One is enough to make perplexity infinite."""
         return [self[i] for i in np.flatnonzero(self.probs == 0)[:limit].tolist()]
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return as_corpus(self._text)
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return self._corpus.offsets + np.arange(len(self._corpus) + 1)
 
     def __len__(self) -> int:
         return len(self.probs)

@@ -7,6 +7,9 @@ returns P(w | h) for each n-gram, and a weight for each history that settles all
     P(w | h) = weight(h) * P(w | h')    if w was never seen after h.
 
 A history that was never seen has weight 1, and so hands everything down to h'.
+
+`table.count` has #(h w) for each n-gram. `table.sum` adds such an array up for each history, and
+indexing with `table.h` spreads a value for each history back over its n-grams.
 """
 
 from dataclasses import dataclass, field
@@ -14,10 +17,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from nlpcourse._fast.smoothing import Table
 from nlpcourse.corpus import Sentences
 from nlpcourse.ngram import fitting
 from nlpcourse.ngram.counts import Counts
-from nlpcourse.ngram.table import Table
 
 Estimate = tuple[np.ndarray, np.ndarray]
 
@@ -64,7 +67,11 @@ class AddK(Smoother):
 
 @dataclass(frozen=True)
 class Backoff(Smoother):
-    """P(w | h) = (#(h w) - δ) / #(h) if h w was seen, and otherwise α(h) P(w | h')"""
+    """P(w | h) = (#(h w) - δ) / #(h) if h w was seen, and otherwise α(h) P(w | h')
+
+    What the unigrams free is shared by all V words. Given to the unseen alone, it would all go to
+    <unk>, and make it likelier than the words of the text.
+    """
 
     discount: float = 0.75
 
@@ -77,6 +84,8 @@ class Backoff(Smoother):
         followers = table.sum(seen)
         some_unseen = followers < table.V  # if not, freed mass would have nowhere to go
         discount = np.where(some_unseen, table.numbers(self.discount), 0)
+        if table.order == 1 and some_unseen.all():
+            return _discounted(table, table.count, table.numbers([0, self.discount]), lower)
         freed = discount * followers / total
         alpha = freed / np.where(some_unseen, 1 - table.sum(lower * seen), 1)
         discounted = (table.count - discount[table.h]) / total[table.h]

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nlpcourse.corpus import Corpus
+from nlpcourse.corpus import Corpus, Sentences
+from nlpcourse.corpus.corpus import word_lists
 from nlpcourse.errors import CourseError, require_whole_number
 
 BOS, EOS, UNK = "<s>", "</s>", "<unk>"
@@ -102,13 +103,24 @@ class Vocabulary(Sequence[Word]):
             del ids[0]
         return ids
 
-    def encode(self, corpus: Corpus) -> np.ndarray:
+    def encode(self, sentences: Sentences) -> np.ndarray:
         """The id of every token to be predicted: each sentence's words, and then EOS."""
-        if not len(corpus):
+        if isinstance(sentences, Corpus):
+            ids = np.array(self._ids_to_predict(sentences.words), np.int32)
+            tokens = np.insert(ids.take(sentences.ids), sentences.offsets[1:], self.eos)
+        else:
+            listed: list[int] = []
+            for words in word_lists(sentences):
+                listed += [*self._ids_to_predict(words), self.eos]
+            tokens = np.array(listed, np.int32)
+        if not len(tokens):
             raise CourseError("The corpus is empty: it holds no sentences.")
-        ids = np.fromiter(map(self.ids.get, corpus.words, repeat(self.unknown)), np.int32)
-        if (ids >= self.eos).any():
+        return tokens
+
+    def _ids_to_predict(self, words: Sequence[Word]) -> list[int]:
+        ids = list(map(self.ids.get, words, repeat(self.unknown)))
+        if self.eos in ids or self.bos in ids:
             raise CourseError(f"Leave {BOS} and {EOS} out of sentences: the model adds them.")
-        for missing in np.flatnonzero(ids == MISSING)[:1]:
-            self.id_of(corpus.words[missing])  # raises, and names the word
-        return np.insert(ids.take(corpus.ids), corpus.offsets[1:], self.eos)
+        if self.closed and MISSING in ids:
+            self.id_of(words[ids.index(MISSING)])  # raises, and names the word
+        return ids

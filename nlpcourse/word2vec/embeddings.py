@@ -1,4 +1,4 @@
-"""A table of word vectors, and the questions it answers."""
+"""Words as vectors: their geometry, and a table of them with the questions that it answers."""
 
 import difflib
 from collections import Counter
@@ -8,10 +8,52 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nlpcourse.corpus.files import PathName
+from nlpcourse._fast import projection
+from nlpcourse._io import vectors as vector_files
+from nlpcourse._io.files import PathName
 from nlpcourse.errors import CourseError, require_whole_number
-from nlpcourse.word2vec import formats
-from nlpcourse.word2vec.geometry import cosine, project, unit
+
+
+def one_hot(word: str, vocabulary: Sequence[str]) -> np.ndarray:
+    """A vector with 1 at the word's place in the vocabulary and 0 everywhere else."""
+    if word not in vocabulary:
+        raise CourseError(f"{word!r} is not in the vocabulary, so it has no one-hot vector.")
+    vector = np.zeros(len(vocabulary))
+    vector[list(vocabulary).index(word)] = 1
+    return vector
+
+
+def unit(vectors: ArrayLike) -> np.ndarray:
+    """A vector, or each row of a table, scaled to length 1. A zero vector stays zero."""
+    vectors = np.asarray(vectors)
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def cosine(a: ArrayLike, b: ArrayLike) -> float:
+    """The cosine of the angle between two vectors, in the interval [-1, 1]."""
+    a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    if a.ndim != 1 or a.shape != b.shape:
+        raise CourseError(
+            f"A cosine needs two vectors of one size, not shapes {a.shape} and {b.shape}."
+        )
+    if not (a.any() and b.any()):
+        raise CourseError("A zero vector has no direction, so it has no cosine with anything.")
+    return float(np.clip(unit(a) @ unit(b), -1, 1))  # rounding can overshoot by a hair
+
+
+def project(vectors: ArrayLike, method: str = "pca", seed: int = 0) -> np.ndarray:
+    """An (x, y) point for each row, placed by its direction alone, as cosines are.
+
+    "pca" is instant and linear, so parallel offsets stay parallel. "tsne" takes seconds and keeps
+    neighbours together, but its long distances mean nothing.
+    """
+    if method not in ("pca", "tsne"):
+        raise CourseError(f'method must be "pca" or "tsne", not {method!r}.')
+    table = np.asarray(vectors, dtype=float)
+    if table.ndim != 2 or len(table) == 0:
+        raise CourseError(f"Give one or more vectors as rows, not an array of shape {table.shape}.")
+    return projection.pca(unit(table)) if method == "pca" else projection.tsne(unit(table), seed)
 
 
 class Embeddings:
@@ -111,7 +153,7 @@ class Embeddings:
 
     def save(self, path: PathName, *, binary: bool | None = None) -> None:
         """Write word2vec's text format, or its binary one if the name ends in .bin or .bin.gz."""
-        formats.write(path, self.words, self.vectors, binary)
+        vector_files.write(path, self.words, self.vectors, binary)
 
     def _nearest(self, vector: np.ndarray, n: int, without: list[str]) -> list[tuple[str, float]]:
         require_whole_number("n", n, 1)
@@ -127,4 +169,4 @@ class Embeddings:
 
 def load(path: PathName, *, binary: bool | None = None, limit: int | None = None) -> Embeddings:
     """Vectors from a file in word2vec's text or binary format; with `limit`, the first so many."""
-    return Embeddings(*formats.read(path, binary, limit))
+    return Embeddings(*vector_files.read(path, binary, limit))

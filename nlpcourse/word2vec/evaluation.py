@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from nlpcourse._fast.analogies import best_answers
 from nlpcourse.errors import CourseError, require_whole_number
-from nlpcourse.word2vec.embeddings import Embeddings
-from nlpcourse.word2vec.geometry import unit
-
-_CELLS = 2**22  # cosines held at a time while answering analogies
+from nlpcourse.word2vec.embeddings import Embeddings, unit
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,11 @@ class AnalogyScore:
 
 def spearman(xs: Sequence[float], ys: Sequence[float]) -> float:
     """The correlation of two lists' ranks. Tied values share the mean of their ranks."""
+    from scipy.stats import spearmanr
+
     if len(xs) != len(ys) or len(set(xs)) < 2 or len(set(ys)) < 2:
         raise CourseError("A rank correlation needs two lists of one length, neither constant.")
-    return float(np.corrcoef(_ranks(xs), _ranks(ys))[0, 1])
+    return float(spearmanr(xs, ys).statistic)
 
 
 def evaluate_similarity(
@@ -77,7 +77,7 @@ def evaluate_analogies(
         numbered = [[number.get(word.lower(), -1) for word in question] for question in questions]
         known = np.array([question for question in numbered if -1 not in question], dtype=int)
         if len(known):
-            given = _best_answers(vectors, known[:, :3])
+            given = best_answers(vectors, known[:, :3])
             scores[name] = (int((given == known[:, 3]).sum()), len(known))
             for a, b, c, d, answer in np.column_stack([known, given]).tolist():
                 answers.append((words[a], words[b], words[c], words[d], words[answer]))
@@ -91,29 +91,8 @@ def evaluate_analogies(
     return AnalogyScore(correct / len(answers), correct, len(answers), total, scores, answers)
 
 
-def _best_answers(vectors: np.ndarray, questions: np.ndarray) -> np.ndarray:
-    # w · (b − a + c) = w · b − w · a + w · c. A section reuses a few dozen words in hundreds of
-    # questions, so each word is multiplied by the whole table once.
-    best = []
-    batch = max(1, _CELLS // len(vectors))
-    for start in range(0, len(questions), 8 * batch):
-        asked = questions[start : start + 8 * batch]
-        distinct, places = np.unique(asked, return_inverse=True)
-        cosines = vectors[distinct] @ vectors.T
-        for question, (a, b, c) in zip(asked, places):
-            scores = cosines[b] - cosines[a] + cosines[c]
-            scores[question] = -np.inf
-            best.append(scores.argmax())
-    return np.array(best)
-
-
 def _rows_ignoring_case(words: list[str]) -> dict[str, int]:
     rows: dict[str, int] = {}
     for row, word in enumerate(words):
         rows.setdefault(word.lower(), row)  # the first spelling is the most frequent one
     return rows
-
-
-def _ranks(values: Sequence[float]) -> np.ndarray:
-    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(ties) - (ties - 1) / 2)[places]

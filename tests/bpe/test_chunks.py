@@ -11,18 +11,17 @@ from hypothesis import strategies as st
 from tiktoken_ext.openai_public import r50k_pat_str
 
 from nlpcourse import bpe, data
-from nlpcourse.bpe import counting
+from nlpcourse._fast import chunk_counts
 
 # As OpenAI first published it, without the possessive quantifiers that tiktoken added.
 ORIGINAL = r"""'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
 
 
-def assert_scans_like_the_regex(documents, threads=1, block=counting.BLOCK):
+def assert_scans_like_the_regex(documents, threads=1, block=chunk_counts.BLOCK):
     expected = Counter(chunk for text in documents for chunk in regex.findall(ORIGINAL, text))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "WORTH_COMPILING", 0)
-        patch.setattr(counting, "BLOCK", block)
-        chunks, counts = counting.count_chunks(documents, bpe.GPT2_PATTERN, threads)
+        patch.setattr(chunk_counts, "BLOCK", block)
+        chunks, counts = chunk_counts.count_gpt2_chunks(documents, threads)
     found = [chunk.decode("utf-8", "surrogatepass") for chunk in chunks]
     assert list(zip(found, counts.tolist())) == list(expected.items())
 
@@ -55,7 +54,7 @@ awkward = st.sampled_from([*"'srelv9 \n\t\0\x1c\x85\xa0\u3000é²中😀\u0301\u
 
 
 @given(
-    st.lists(st.lists(awkward | st.characters()).map("".join), max_size=5),
+    st.lists(st.lists(awkward | st.characters()).map("".join), max_size=5).filter(any),
     st.integers(1, 3),
     st.integers(1, 20),
 )

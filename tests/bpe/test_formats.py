@@ -101,3 +101,15 @@ def test_bad_paths_are_named(tmp_path):
         bpe.load_tokenizer(FIRST_FILE).save(tmp_path)
     with pytest.raises(CourseError, match="also names an ordinary token"):
         bpe.train_tokenizer(" a", 258, special_tokens=["Ġa"]).save(tmp_path / "clash.json")
+
+
+def test_a_file_as_older_versions_of_hugging_face_wrote_it(saved, tmp_path):
+    ours, _, theirs = saved
+    document = json.loads(theirs.to_str())
+    document["model"]["merges"] = [" ".join(pair) for pair in document["model"]["merges"]]
+    if ours.pattern == bpe.GPT2_PATTERN:
+        del document["pre_tokenizer"]["use_regex"]
+        document["pre_tokenizer"]["trim_offsets"] = False
+    (tmp_path / "old.json").write_text(json.dumps(document))
+    loaded = bpe.load_tokenizer(tmp_path / "old.json")
+    assert (loaded.merges, loaded.pattern) == (ours.merges, ours.pattern)

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpcourse import bpe, data
-from nlpcourse.bpe import counting, greedy, training
+from nlpcourse._fast import chunk_counts, compiled
+from nlpcourse.bpe import training
 from nlpcourse.errors import CourseError
 
 pytestmark = pytest.mark.filterwarnings("ignore:The vocabulary has")
@@ -36,12 +37,9 @@ def assert_follows_the_rule(documents, k, pattern=bpe.GPT2_PATTERN):
     assert sum(tokenizer.savings) == sum(map(len, chunks)) - len(encoded)
 
 
-@pytest.mark.parametrize("compiled_from", [0, 10**9], ids=["compiled", "plain"])
-def test_generated_texts_match_brute_force(compiled_from, monkeypatch):
-    monkeypatch.setattr(counting, "WORTH_COMPILING", compiled_from)
-    monkeypatch.setattr(greedy, "WORTH_COMPILING", compiled_from)
-    monkeypatch.setattr(counting, "BLOCK", 16)
-    rng = random.Random(compiled_from)
+def test_generated_texts_match_brute_force(either_kernel, monkeypatch):
+    monkeypatch.setattr(chunk_counts, "BLOCK", 16)
+    rng = random.Random(0)
     parts = ["a", "a", "b", "ab", " ", " a", "\n", "'s", "1", "é", "😀", "."]
     for _ in range(120):
         texts = [
@@ -74,10 +72,10 @@ def test_encoding_new_text_replays_the_merges_in_order(text, k, other):
 
 
 def test_threads_do_not_change_the_result(monkeypatch):
-    monkeypatch.setattr(counting, "BLOCK", 20_000)
+    monkeypatch.setattr(chunk_counts, "BLOCK", 20_000)
     text = data.speeches(first_year=2010)
     results = [bpe.train_tokenizer(text, 9000, threads=threads).merges for threads in (1, 2, 7)]
-    monkeypatch.setattr(counting, "WORTH_COMPILING", 10**9)
+    monkeypatch.setattr(compiled, "WORTH_COMPILING", 10**9)
     assert results == [bpe.train_tokenizer(text, 9000).merges] * 3
 
 
@@ -131,8 +129,8 @@ def test_files_give_the_same_tokenizer_as_their_text(tmp_path):
 
 
 def test_a_text_too_short_for_the_size_is_reported():
-    with pytest.warns(UserWarning, match="261 tokens, not 8,000.*pass a Path"):
-        bpe.train_tokenizer("book.txt", 8000)
+    with pytest.warns(UserWarning, match="262 tokens, not 8,000"):
+        bpe.train_tokenizer("book txt", 8000)
 
 
 def test_too_much_text_is_refused(monkeypatch):
@@ -169,3 +167,17 @@ def test_too_much_text_is_refused(monkeypatch):
 def test_bad_input_is_named(call, message):
     with pytest.raises(CourseError, match=message):
         call()
+
+
+def test_a_string_that_names_a_file_is_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = data.speeches(1790, 1790)
+    (tmp_path / "texts").mkdir()
+    for name in "path.txt", "notes", "texts/a.md":
+        (tmp_path / name).write_text(text, "utf-8")
+    expected = bpe.train_tokenizer(text, 270).merges
+    for names in "path.txt", "notes", "texts", ["path.txt"], iter(["path.txt", "texts"]):
+        assert bpe.train_tokenizer(names, 270).merges == expected
+    with pytest.raises(CourseError, match="no file or folder named 'pth.txt'"):
+        bpe.train_tokenizer("pth.txt", 270)
+    assert b"notes" in bpe.train_tokenizer(["notes", "are", "words"], 270).vocabulary

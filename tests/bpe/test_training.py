@@ -7,13 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpcourse import bpe
-from nlpcourse.bpe import greedy
 from nlpcourse.errors import CourseError
-
-
-@pytest.fixture(params=["plain", "compiled"])
-def either_kernel(request, monkeypatch):
-    monkeypatch.setattr(greedy, "WORTH_COMPILING", 10**9 if request.param == "plain" else 0)
 
 
 def assert_follows_the_rule(text, k):

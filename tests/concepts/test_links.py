@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -150,6 +151,12 @@ def test_a_forest_finds_planted_links_and_shuffled_vectors_do_not():
         "EGFR,D500,2004\nD100,D200,1990\nEGFR,D500,2010\n",
         "ErbB kinase\tlung cancer\t2004\nacetylsalicylic acid\tGOUT\t1990.0\n",
         "Trials\n\nStart date;Phase;Cancer;Kinase\n2004-05-01;2;D500;egfr\n1/2/1990;3;gout;D100\n",
+        "drug,target,disease,year\nEGFR,D400,D500,2004\nD100,EGFR,D200,1990\n",
+        "download date,drug,disease,year\n2024-01-01,EGFR,D500,2004\n2024-01-01,D100,D200,1990\n",
+        "Download year,Drug,Disease,Start year\n2024,EGFR,D500,2004\n2024,D100,D200,1990",
+        "Date:,2024-01-01\n,Disease,Target,Year\n0,D500,EGFR,2004\n1,D200,D100,1990\n",
+        "source,target,date\nEGFR,D500,2004\nD100,D200,1990\n",
+        "drugId,drugName,diseaseName,year\nEGFR,,D500,2004\nD100,aspirin,gout,1990\n",
         "gene_symbol,mesh_id,year\nEGFR,D500,2004\nD100,D200,1990\n",
     ],
 )
@@ -163,6 +170,10 @@ def test_tables_of_links(tmp_path, table):
     ("table", "message"),
     [
         ("drug,disease\n", "holds no links"),
+        ("drug,kinase,disease\nD100,EGFR,D200\n", "drug could be 'drug' or 'kinase'"),
+        ("drug,disease,download date\nD100,D200,2024\n", "year could be 'download date'"),
+        ("drug,disease,start year,approval year\nD100,D200,1990,1999\n", "year could be"),
+        ("drug,enzyme,illness\nD100,EGFR,D200\n", "which column holds the disease"),
         ("drug,disease\nasprin,gout\n", "Did you mean 'Aspirin'"),
         ("drug,disease\naspirin,\n", "needs two concepts"),
         ("drug,disease,year\naspirin,gout,04\n", "'04' is not a year"),
@@ -172,3 +183,17 @@ def test_faulty_tables_of_links(tmp_path, table, message):
     (tmp_path / "links.csv").write_text(table)
     with pytest.raises(CourseError, match=message):
         links.read_table(tmp_path / "links.csv", MESH)
+
+
+def test_a_column_of_other_numbers_is_not_the_year(tmp_path):
+    (tmp_path / "links.csv").write_text("drug,disease,patients\naspirin,gout,2000\n")
+    assert links.read_table(tmp_path / "links.csv", MESH) == {("D100", "D200"): None}
+
+
+def test_the_order_of_the_columns_never_matters(tmp_path):
+    columns = {"drug": "D100", "target": "EGFR", "disease": "gout", "year": "1990", "date": "2024"}
+    for order in permutations(columns):
+        (tmp_path / "links.csv").write_text(
+            f"{','.join(order)}\n{','.join(map(columns.get, order))}"
+        )
+        assert links.read_table(tmp_path / "links.csv", MESH) == {("D100", "D200"): 1990}

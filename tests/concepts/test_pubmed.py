@@ -98,3 +98,28 @@ def test_a_wrong_path_is_reported_at_once(tmp_path):
         pubmed.read(tmp_path / "nowhere")
     with pytest.raises(CourseError, match="holds no .xml"):
         pubmed.read(tmp_path)
+
+
+def articles(*pmids, inside="", deleted=()):
+    papers = "".join(
+        f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID>{inside}</MedlineCitation>"
+        "</PubmedArticle>\n"
+        for pmid in pmids
+    )
+    gone = "".join(f'<PMID Version="1">{pmid}</PMID>\n' for pmid in deleted)
+    return f"<PubmedArticleSet>{papers}<DeleteCitation>{gone}</DeleteCitation></PubmedArticleSet>"
+
+
+def test_another_abstract_stands_in_and_english_comes_first(tmp_path):
+    other = '<OtherAbstract Language="{}"><AbstractText>{}</AbstractText></OtherAbstract>'.format
+    (tmp_path / "a.xml").write_text(articles(1, inside=other("fre", "Oui") + other("eng", "Yes")))
+    (tmp_path / "b.xml").write_text(articles(2, inside=other("fre", "Oui")))
+    assert [record.abstract for record in pubmed.read(tmp_path)] == ["Yes", "Oui"]
+
+
+def test_a_withdrawn_paper_is_left_out_unless_it_comes_back(tmp_path):
+    (tmp_path / "n1.xml").write_text(articles(1, 2, 3))
+    (tmp_path / "n2.xml.gz").write_bytes(gzip.compress(articles(4, 5, deleted=[1, 2, 5]).encode()))
+    (tmp_path / "n3.xml").write_text(articles(2))
+    for given in tmp_path, sorted(tmp_path.iterdir()):
+        assert [record.pmid for record in pubmed.read(given)] == ["3", "4", "2"]

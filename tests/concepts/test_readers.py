@@ -64,6 +64,11 @@ def test_obo_keeps_live_terms_and_exact_synonyms(tmp_path, name):
         'id,name,synonyms\r\nA1,"Gout, Acute",podagra | gouty toe\r\n\r\nB2,Flu,\r\n',
         "My terms;;\nSynonyms;Concept ID;Name\npodagra|gouty toe;A1;Gout, Acute\n;B2;Flu\n",
         "ID\tName\nA1\tGout, Acute\nA1\tpodagra\nB2\tFlu\nA1\tgouty toe\n",
+        "id\tname\tsynonym 1\tsynonym 2\nA1\tGout, Acute\tpodagra\tgouty toe\nB2\tFlu\n",
+        "id\tname\tsynonyms\t\t\nA1\tGout, Acute\tpodagra\t\tgouty toe\nB2\tFlu\n",
+        "A1\tGout, Acute\tpodagra\tgouty toe\nB2\tFlu\n",
+        'id,name,synonyms\nA1,"Gout, Acute",podagra; gouty toe\nB2,Flu,\n',
+        ',ID,Name,Parent name,Other names,Alias2\n0,A1,"Gout, Acute",x,podagra,gouty toe\n1,B2,Flu',
         "accession\tdisease\taliases\nA1\tGout, Acute\tpodagra|gouty toe\nB2\tFlu\n",
         "A1\tGout, Acute\tpodagra|gouty toe\nB2\tFlu\n".encode("utf-16"),
     ],
@@ -85,6 +90,8 @@ def test_tables_as_people_save_them(tmp_path, table):
         ("a.csv", "id,name\n", "no concepts"),
         ("a.csv", "id,name\nA1,gout\nB2\n", "B2.* has no name"),
         ("a.csv", "id,name\n,gout\n", "has no id"),
+        ("a.csv", 'id,name,synonyms\nA1,aspirin,"Aspro, Ecotrin"\n', "one synonym or several"),
+        ("a.csv", "id,drug name,class name\nA1,aspirin,NSAID\n", "'drug name' or 'class name'"),
         ("a.csv", "acute gout,A1\n", "space in its id"),
         ("a.csv", "id,name,synonyms\nA1,Gout, Acute,podagra\n", "more cells than the header"),
         ("a.csv", 'id,name\nA1,"gout\nB2,flu\n', "quot"),
@@ -100,3 +107,8 @@ def test_a_faulty_file_gets_a_message_that_names_the_fault(tmp_path, name, conte
 def test_a_missing_file(tmp_path):
     with pytest.raises(CourseError, match="nowhere.tsv"):
         concepts.read(tmp_path / "nowhere.tsv")
+
+
+def test_a_semicolon_in_brackets_belongs_to_the_name(tmp_path):
+    [cml] = read(tmp_path, "a.tsv", "C1\tCML\tt(9;22) leukemia; Ph leukemia\tC04.557|C15\n")
+    assert cml == Concept("C1", "CML", ("t(9;22) leukemia", "Ph leukemia"), ("C04.557", "C15"))

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from nlpcourse.concepts import Concept, Mention, Vocabulary, sieve, vocabulary
+from nlpcourse.concepts import Concept, Mention, Vocabulary, vocabulary
 from nlpcourse.errors import CourseError
 
 VOCABULARY = Vocabulary(
@@ -36,7 +36,7 @@ VOCABULARY = Vocabulary(
         ("small\u2013cell lung carcinoma, nsclc", "D055752, D002289"),
         ("small cell lung biopsy", "small cell LUNG biopsy"),
         ("lung cancer; lung, cancer; lung. Cancer", "LC; LUNG, cancer; LUNG. Cancer"),
-        ("lungs, lung2, lung_x, a lung-like", "lungs, lung2, lung_x, a LUNG-like"),
+        ("lungs, lung2, lung_x, a lung-like", "LUNG, lung2, lung_x, a LUNG-like"),
         ("All patients met all MET and ALL criteria", "All patients met all K1 and LEUK criteria"),
         ("in childhood all had Childhood ALL", "in childhood all had LEUK"),
         ("eGFR, EGFR", "eGFR, K2"),
@@ -95,12 +95,10 @@ def test_bad_input_is_named():
     assert Vocabulary([]).replace("lung") == "lung"
 
 
-@pytest.mark.parametrize("compile_above", [0, 10**9], ids=["compiled", "plain"])
-def test_agrees_with_one_big_regular_expression(compile_above, monkeypatch):
-    monkeypatch.setattr(sieve, "COMPILE_ABOVE", compile_above)
+def test_agrees_with_one_big_regular_expression(either_kernel, monkeypatch):
     monkeypatch.setattr(vocabulary, "BLOCK_LENGTH", 20)
     rng = random.Random(0)
-    words = ["cell", "cells", "lung", "small", "lungcell"]
+    words = ["cell", "cello", "lung", "small", "lungcell"]
     for _ in range(150):
         names = {tuple(rng.choices(words, k=rng.randint(1, 4))) for _ in range(8)}
         ids = {name: f"ID{number}" for number, name in enumerate(sorted(names))}
@@ -117,3 +115,20 @@ def test_agrees_with_one_big_regular_expression(compile_above, monkeypatch):
         )
         concepts = Vocabulary(Concept(id, " ".join(name)) for name, id in ids.items())
         assert concepts.replace(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("penicillin, Penicillins, an antibody, reflexes", "P, P, an AB, R"),
+        ("insulin, insulin receptors, insulin-receptor", "I, insulin receptors, insulin-receptor"),
+        ("lead leads to therapeutic times", "PB leads to therapeutic times"),
+        ("glass, glasses", "G1, G2"),
+    ],
+)
+def test_singular_plural_and_a_name_inside_another_molecules(text, expected):
+    entries = [("P", "Penicillins", "D02"), ("AB", "Antibodies", "D12"), ("R", "Reflex", "E01")]
+    entries += [("I", "Insulin", "D06"), ("PB", "Lead", "D01"), ("T", "Therapeutics", "E02")]
+    entries += [("TIME", "Time", "G01"), ("G1", "Glass", "J01"), ("G2", "Glasses", "E07")]
+    names = Vocabulary(Concept(id, name, (), (tree,)) for id, name, tree in entries)
+    assert names.replace(text) == expected

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from nlpcourse import read_corpus
-from nlpcourse.corpus import Corpus, as_corpus, files, read_text
+from nlpcourse._io import text as text_files
+from nlpcourse.corpus import Corpus, as_corpus, read_text
 from nlpcourse.errors import CourseError
 
 SENTENCES = [["a", "b"], ["c"], [], ["b", "D", "b"]]
@@ -91,14 +92,13 @@ def test_folders_lists_and_gz(tmp_path):
     ("name", "content", "message"),
     [
         ("a.docx", b"PK\3\4" + bytes(50), "not plain text"),
-        ("a.gz", b"plain", "Not a gzipped file"),
         ("a.gz", gzip.compress(b"words " * 9)[:-12], "ended before"),
         ("a.gz", gzip.compress(b"words " * 900), "more than 1,000 bytes"),
     ],
-    ids=["binary", "not gzip", "cut short", "too large"],
+    ids=["binary", "cut short", "too large"],
 )
 def test_bad_files_are_explained(tmp_path, monkeypatch, name, content, message):
-    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    monkeypatch.setattr(text_files, "MAX_BYTES", 1000)
     (tmp_path / name).write_bytes(content)
     with pytest.raises(CourseError, match=message):
         read_corpus(tmp_path / name)
@@ -121,3 +121,30 @@ def test_toy_input_does_not_wait_for_numba():
         "print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+FINNISH = "Hyvää päivää! Tänään on kylmä sää, ja äiti lähtee töihin. Älä jää yöksi järvelle.\n"
+
+
+@pytest.mark.parametrize("copies", [1, 100])
+@pytest.mark.parametrize(
+    "text",
+    [FINNISH, "Öö on pime ja jäääär on külm. Töö käib.", "Å, ön är öde. Så går det på sjön."],
+)
+def test_windows_1252_that_is_rich_in_accents(tmp_path, text, copies):
+    (tmp_path / "a.txt").write_text(text * copies, "cp1252")
+    assert read_text(tmp_path / "a.txt") == text * copies
+
+
+def test_a_refusal_gives_the_place_and_the_cure(tmp_path):
+    (tmp_path / "a.txt").write_text("ok\nok\n" + "Привет мир. Как дела? " * 9, "cp1251")
+    with pytest.raises(CourseError, match="line 3 has the byte 0xCF, at position 6.*encoding="):
+        read_corpus(tmp_path / "a.txt")
+    with pytest.raises(CourseError, match="no text encoding called 'ansi-x'"):
+        read_corpus(tmp_path / "a.txt", encoding="ansi-x")
+
+
+def test_the_content_says_whether_a_file_is_gzipped(tmp_path):
+    (tmp_path / "a.gz").write_bytes(b"one")  # as some browsers save a download
+    (tmp_path / "b.txt").write_bytes(gzip.compress(b"two"))
+    assert list(read_corpus(tmp_path)) == [["one"], ["two"]]

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlpcourse.corpus import Corpus, is_concept_id, rules, scan
+from nlpcourse.corpus import Corpus, is_concept_id
+from nlpcourse.corpus import words as rules
 
 IDS = ["D002289", "MESH:D002289", "DOID:3908", "MONDO_0008903", "HGNC:3236", "ICD10:C34.9"]
 IDS += ["mesh:D002289", "NCBIGene:1956", "Q9Y6K9", "LUNG_CANCER", "FPLX:AKT"]
@@ -77,9 +78,7 @@ def test_the_short_cut_changes_nothing(monkeypatch):
     assert read(text) == with_short_cut
 
 
-@pytest.mark.parametrize("threshold", [0, 10**9], ids=["compiled", "plain"])
-def test_clean_text_reads_as_split_would(threshold, monkeypatch):
-    monkeypatch.setattr(scan, "WORTH_COMPILING", threshold)
+def test_clean_text_reads_as_split_would(either_kernel):
     rng = random.Random(0)
     words = ["".join(rng.choices("abéя", k=rng.randint(1, 8))) for _ in range(3000)]
     sentences = [rng.choices(words, k=rng.randint(1, 9)) for _ in range(2000)]

@@ -9,7 +9,7 @@ import sys
 import pytest
 from gpt_tables import fill_cache
 
-from nlpcourse import data, links, read_corpus
+from nlpcourse import concepts, data, links, read_corpus
 from nlpcourse.corpus import is_concept_id
 from nlpcourse.errors import CourseError
 
@@ -63,7 +63,8 @@ def test_records_agree_with_a_plain_search_of_the_xml():
     records, abstracts = data.records(), data.abstracts()
     xml = gzip.decompress(data.pubmed_paths()[0].read_bytes())
     older = records[: xml.count(b"<PubmedArticle>")]
-    assert sum(bool(record.abstract) for record in older) == xml.count(b"<Abstract>")
+    with_text = [b"<AbstractText" in article for article in xml.split(b"<PubmedArticle>")[1:]]
+    assert [bool(record.abstract) for record in older] == with_text
     descriptors = re.findall(rb'<DescriptorName UI="(\w+)"', xml)
     assert [id.encode() for record in older for id in record.headings] == descriptors
     assert abstracts == [record.text for record in records if record.abstract]
@@ -81,3 +82,17 @@ def test_mesh_with_aliases_and_kinases(tmp_path):
     assert all(map(is_concept_id, mesh))
     assert mesh["D001943"].name == "Breast Neoplasms" and "D001943" in mesh.under("C04")
     assert "D001943" not in data.mesh(aliases=False).replace("breast cancer")
+
+
+def test_everyday_names():
+    mesh = data.mesh()
+    text = "penicillin, an antibiotic, gentamicin; epidermal growth factor receptor; EGF"
+    assert [mention.name for mention in mesh.mentions(text)] == [
+        "Penicillins",
+        "Anti-Bacterial Agents",
+        "Gentamicins",
+        "EGFR",
+        "Epidermal Growth Factor",
+    ]
+    for concept in concepts.read(data.names.EVERYDAY_NAMES).values():
+        assert {mesh.find(name).id for name in concept.synonyms} == {concept.id}

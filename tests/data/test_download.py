@@ -66,6 +66,34 @@ def test_a_refusal_is_quoted(server, toy):
         fetch(toy)
 
 
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_asked_again(server, toy, status, monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    server.mishaps = [(status, {"Retry-After": seconds}, b"Busy") for seconds in ("2", "9999")]
+    assert fetch(toy).read_bytes() == CONTENT
+    assert waits == [2, 30]
+
+
+def test_a_server_that_stays_busy_is_quoted(server, toy, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    server.status = 429
+    with pytest.raises(CourseError, match="answered 429"):
+        fetch(toy)
+    assert len(server.starts) == 5
+
+
+@pytest.mark.parametrize("headers", [{"Content-Type": "text/html; charset=utf-8"}, {}])
+@pytest.mark.parametrize("earlier", [0, CHUNK])
+def test_a_login_page_is_named_and_not_kept(server, toy, headers, earlier):
+    server.mishaps = [(206, {}, CONTENT[:earlier])] * bool(earlier)
+    server.mishaps.append((200, headers, b"<html>Please log in</html>" * 4000))
+    with pytest.raises(CourseError, match="login page"):
+        fetch(toy)
+    assert fetch(toy).read_bytes() == CONTENT
+    assert server.starts[-1] == earlier
+
+
 def test_an_unreachable_tokenizer_gets_one_line(server, toy, monkeypatch):
     monkeypatch.setitem(sources.TIKTOKEN_TABLES, "o200k_base", toy)
     server.shutdown()

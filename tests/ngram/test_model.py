@@ -132,3 +132,12 @@ def test_bad_training_is_explained(sam, options, message):
 def test_bad_questions_are_explained(sam, question, message):
     with pytest.raises(CourseError, match=message):
         question(ngram.train(sam, 2, "stupid-backoff", closed=True))
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+@pytest.mark.parametrize("method", sorted(set(ngram.SMOOTHERS) - {"mle", "stupid-backoff"}))
+def test_unknown_words_are_never_the_better_bet(sam, method, order):
+    options = {"discounts": (0.5, 1, 1.5)} if "modified" in method else {}
+    lm = ngram.train(sam, order, method, **options)
+    assert lm.prob("zebra") == min(lm.probs()) > 0
+    assert lm.perplexity([["x", "y", "z"]]) > lm.perplexity([["Sam", "am", "Sam"]])

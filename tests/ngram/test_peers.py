@@ -9,7 +9,7 @@ import pytest
 
 from nlpcourse import ngram
 from nlpcourse.errors import CourseError
-from nlpcourse.ngram import BOS, EOS, arpa
+from nlpcourse.ngram import BOS, EOS
 
 # Held-out perplexity on the synthetic corpus, from lmplz and the kenlm module (KenLM 0.3.0).
 LMPLZ = {2: 13.552896, 3: 14.619793, 5: 15.810489}
@@ -65,9 +65,7 @@ def test_an_arpa_file_gives_our_scores(synthetic, smoothing, reader, tmp_path):
     assert logs == pytest.approx([math.log10(p) for p in lm.score(held_out).probs], abs=1e-5)
 
 
-@pytest.mark.parametrize("threshold", [0, 10**9], ids=["compiled", "plain"])
-def test_arpa_holds_spaces_zeros_and_fractions(tmp_path, threshold, monkeypatch):
-    monkeypatch.setattr(arpa, "WORTH_COMPILING", threshold)
+def test_arpa_holds_spaces_zeros_and_fractions(tmp_path):
     ngram.train([list("é é")], 2, "mle", exact=True).save_arpa(tmp_path / "lm.gz")
     model = read_arpa(gzip.decompress((tmp_path / "lm.gz").read_bytes()).decode())
     assert model["é", "<U+0020>"] == (-0.30103, 0)

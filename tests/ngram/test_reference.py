@@ -8,7 +8,9 @@ from functools import cache
 import pytest
 
 from nlpcourse import ngram
-from nlpcourse.ngram import BOS, EOS, UNK, table, trie, walk
+from nlpcourse._fast import smoothing
+from nlpcourse.corpus import as_corpus
+from nlpcourse.ngram import BOS, EOS, UNK
 
 D, K, ALPHA, DISCOUNTS = F(3, 5), F(1, 10), F(2, 5), (F(1, 2), F(6, 5), F(2))
 OPTIONS = {
@@ -52,7 +54,7 @@ def reference(corpus, order, method, outcomes, weights):
             return {w: F(c[w], total) for w in c}
         if method == "stupid-backoff":
             return {w: F(c[w], total) or ALPHA * (lower[w] if h else F(1, total)) for w in c}
-        if method == "backoff":
+        if method == "backoff" and h:
             alpha = D * (V - len(unseen)) / total / sum(lower[w] for w in unseen)
             return {w: (c[w] - D) / total if c[w] else alpha * lower[w] for w in c}
         if method == "interpolation":
@@ -76,7 +78,7 @@ def random_text(rng, words, sentences):
 @pytest.mark.parametrize("order", range(1, 7))
 @pytest.mark.parametrize("method", ngram.SMOOTHERS)
 def test_every_probability_equals_its_definition(method, order, monkeypatch):
-    monkeypatch.setattr(table, "BLOCK", 16)
+    monkeypatch.setattr(smoothing, "BLOCK", 16)
     rng = random.Random(f"{method} {order}")
     weights = [F(2 * n, (order + 1) * (order + 2)) for n in range(1, order + 2)]
     options = {"weights": weights} if method == "interpolation" else OPTIONS.get(method, {})
@@ -106,11 +108,7 @@ def test_every_probability_equals_its_definition(method, order, monkeypatch):
         assert floats == pytest.approx([float(p) for p in probs], rel=1e-9)
 
 
-@pytest.mark.parametrize("threshold", [0, 10**9], ids=["compiled", "plain"])
-def test_counting_and_scoring_across_batches(synthetic, threshold, monkeypatch):
-    for module in trie, walk:
-        monkeypatch.setattr(module, "WORTH_COMPILING", threshold)
-    monkeypatch.setattr(walk, "PART", 500)
+def test_counting_and_scoring_across_batches(synthetic, either_kernel):
     training, held_out = synthetic[0][:400], synthetic[1]
     counts = ngram.count(training, 6)
     assert sum((counts.ngrams(n) for n in range(1, 7)), Counter()) == count_plainly(training, 6)
@@ -118,6 +116,8 @@ def test_counting_and_scoring_across_batches(synthetic, threshold, monkeypatch):
     scores = lm.score(held_out)
     one_by_one = [lm.probs(p.ngram[:-1])[lm.vocabulary.id_of(p.word)] for p in scores]
     assert scores.probs == pytest.approx(one_by_one)
+    assert list(scores) == list(lm.score(as_corpus(held_out)))
+    assert sum(map(lm.log2_prob, held_out)) == pytest.approx(-scores.bits)
 
 
 def test_modified_discounts_follow_chen_and_goodman(synthetic):

@@ -119,12 +119,13 @@ def test_text_files_as_people_save_them(tmp_path, content):
         ("v.txt", b"2 2\na 1 2\nb 3\n", "line 3"),
         ("v.txt", b"1 2\na 1,5 2,5\n", "line 2"),
         ("v.txt", b"a 1 2\na 3 4\n", "'a' has more than one"),
+        ("v.txt", "a 1\nnaïve 2".encode("cp1252"), "word 2 is not in UTF-8"),
         ("v.txt", b"a 1 nan\n", "nan"),
         ("v.txt", "1 1\na 1\n".encode("utf-16"), "UTF-8"),
         ("v.txt", b"1 1\na " + np.float32(1).tobytes(), "binary=True"),
         ("v.bin", b"1 1\na 0.25\n", "binary=False"),
         ("v.bin", b"999999999 2\na " + bytes(8), "promises"),
-        ("v.txt.gz", gzip.compress(b"a 1 2\n" * 9, mtime=0)[:-9], "Cannot load"),
+        ("v.txt.gz", gzip.compress(b"a 1 2\n" * 9, mtime=0)[:-9], "cut short"),
     ],
 )
 def test_a_bad_file_is_explained(tmp_path, name, content, message):
@@ -148,7 +149,7 @@ def test_a_refused_save_keeps_the_earlier_file(ours, tmp_path):
         (lambda emb: emb.most_similar(np.zeros(4)), "no direction"),
         (lambda emb: emb.project("w0 w1"), "list of words"),
         (lambda emb: emb.save("no/such/folder/v.txt"), "Cannot write"),
-        (lambda emb: word2vec.load("no/such/file.txt"), "No such file"),
+        (lambda emb: word2vec.load("no/such/file.txt"), "There is no file"),
         (lambda emb: word2vec.Embeddings(["a"], emb.vectors), "one row"),
         (lambda emb: word2vec.evaluate_similarity(emb, [("x", "y", 1)]), "Only 0 of the 1"),
         (lambda emb: word2vec.evaluate_analogies(emb, {"s": ["abcd"]}), "None of the 1"),
@@ -157,3 +158,13 @@ def test_a_refused_save_keeps_the_earlier_file(ours, tmp_path):
 def test_bad_input_is_named(ours, call, message):
     with pytest.raises(CourseError, match=message):
         call(ours)
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_a_word_that_was_cut_in_mid_character(tmp_path, name):
+    words = [b"a", "a語".encode()[:-1], "a語".encode()[:-2], "é".encode()]
+    numbers = [np.float32(n).tobytes() if "bin" in name else b"%d" % n for n in range(4)]
+    (tmp_path / name).write_bytes(b"4 1\n" + b"".join(b"%b %b\n" % r for r in zip(words, numbers)))
+    emb = word2vec.load(tmp_path / name)
+    assert emb.words == ["a", r"a\xe8\xaa", r"a\xe8", "é"]
+    assert emb.vectors.ravel().tolist() == [0, 1, 2, 3]

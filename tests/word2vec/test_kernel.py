@@ -1,12 +1,14 @@
 """The kernel's update is a step against the gradients that the lectures derive."""
 
+import math
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from nlpcourse import word2vec
-from nlpcourse.compiled import compiled
-from nlpcourse.word2vec import kernel, simd
+from nlpcourse._fast import sgns, simd
+from nlpcourse._fast.compiled import compiled
 
 RATE = 0.1
 WORDS = np.uint32([3, 1, 4, 1, 5, 0, 2])  # word 1 is twice in a window; the last stands alone
@@ -44,12 +46,12 @@ def test_the_kernel_follows_the_gradient(step, dim, is_compiled, negative):
     rng = np.random.default_rng(dim)
     V, U = rng.normal(0, dim**-0.25, (2, 6, dim))
     noise = rng.integers(6, size=(len(WINDOWS), negative), dtype=np.uint32)  # has repeats
-    tables = [kernel.zero_table(rows, dim) for rows in (6, 6, 4, 1 + negative)]
+    tables = [sgns.zero_table(rows, dim) for rows in (6, 6, 4, 1 + negative)]
     tables[0][:, :dim], tables[1][:, :dim] = V, U
 
-    total, examples = compiled(kernel.learn, when=is_compiled)(
+    total, examples = compiled(sgns.learn, math.inf if is_compiled else 0)(
         *(map(simd.Table, tables) if is_compiled else tables),
-        *(WORDS, WINDOWS, noise, kernel.signs_for(negative)),
+        *(WORDS, WINDOWS, noise, sgns.signs_for(negative)),
         *(np.float32(RATE), step is cbow_step),
     )
 
@@ -65,15 +67,15 @@ def test_the_kernel_follows_the_gradient(step, dim, is_compiled, negative):
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, -1e30])
 def test_a_wild_score_stays_inside_the_lookup_tables(value):
-    tables = [kernel.zero_table(6, 2) for _ in range(4)]
+    tables = [sgns.zero_table(6, 2) for _ in range(4)]
     tables[0][:], tables[1][:] = value, 1
     noise = np.zeros((len(WINDOWS), 5), np.uint32)
-    total, examples = compiled(kernel.learn)(
+    total, examples = compiled(sgns.learn)(
         *map(simd.Table, tables),
         WORDS,
         WINDOWS,
         noise,
-        kernel.signs_for(5),
+        sgns.signs_for(5),
         np.float32(RATE),
         False,
     )
@@ -82,7 +84,7 @@ def test_a_wild_score_stays_inside_the_lookup_tables(value):
 
 @pytest.mark.parametrize("is_compiled", [False, True])
 def test_windows_close_up_over_dropped_words_and_stop_at_sentence_ends(is_compiled):
-    words, windows = compiled(kernel.find_windows, when=is_compiled)(
+    words, windows = compiled(sgns.find_windows, math.inf if is_compiled else 0)(
         np.uint32([0, 2, 1, 1, 0, 2, 1, 0]),
         np.array([0, 5, 5, 8]),
         np.float32([1, 0.5, 0]),
@@ -97,7 +99,7 @@ def test_windows_close_up_over_dropped_words_and_stop_at_sentence_ends(is_compil
 @pytest.mark.parametrize("radius", [1, 5, 6, 11, 50])
 def test_the_parts_of_wide_windows_hold_each_pair_once(radius):
     rows = np.arange(30, dtype=np.uint32)
-    _, windows = kernel.find_windows(
+    _, windows = sgns.find_windows(
         rows, np.array([0, 30]), np.ones(30), np.zeros(30), np.full(30, radius), 11
     )
     pairs = [(i, j) for i, start, stop in windows for j in range(start, stop) if j != i]

@@ -9,9 +9,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from nlpcourse import word2vec
+from nlpcourse._fast.trainer import Trainer
 from nlpcourse.corpus import as_corpus
 from nlpcourse.errors import CourseError
-from nlpcourse.word2vec.trainer import Trainer
 
 TOY = [["the", "man", "loves", "his", "dog"], ["the", "woman", "loves", "her", "cat"]]
 
@@ -70,8 +70,9 @@ def test_scores_tend_to_levy_and_goldbergs_formula():
 @pytest.mark.parametrize("length", [1, 7, 25_000])
 def test_batches_lose_no_pair_of_an_ordinary_sentence(length):
     sentences = [["a", "b"] * length] * (25_000 // length)
-    trainer = Trainer(as_corpus(sentences), train(TOY, window=1).settings)
-    batches = len(trainer.cuts) - 1
+    corpus, settings = as_corpus(sentences), train(TOY, window=1).settings
+    trainer = Trainer(corpus.ids, corpus.offsets, np.arange(2), np.ones(2), [0.5, 0.5], settings)
+    batches = trainer.batches
     examples = sum(trainer.learn_batch(0, batch)[1] for batch in range(batches))
     lost = 2 * (batches - 1) if length == 25_000 else 0
     assert batches > 10 and examples == len(sentences) * 2 * (2 * length - 1) - lost
@@ -87,7 +88,7 @@ def test_vocabulary_and_subsampling_match_gensim(topics):
     assert set(ours.words) == set(theirs.wv.index_to_key)
     assert ours.counts.tolist() == sorted(ours.counts, reverse=True)
     keep = [theirs.wv.get_vecattr(word, "sample_int") / 2**32 for word in ours.words]
-    assert_allclose(Trainer(as_corpus(sentences), ours.settings).keep, [*keep, 0], rtol=1e-6)
+    assert_allclose(word2vec.keep_probability(ours.counts, 0.01), keep, rtol=1e-6)
 
 
 def test_a_toy_example_does_not_wait_for_numba():

@@ -7,6 +7,7 @@ from traitlets import Bool, Unicode
 
 from nlpcourse import data, ngram
 from nlpcourse.corpus import Corpus, Sentences, read_corpus
+from nlpcourse.corpus.words import lower
 from nlpcourse.errors import CourseError
 from nlpcourse.ngram.vocabulary import Vocabulary
 from nlpcourse.widgets.base import Widget
@@ -39,7 +40,7 @@ def read_query(text: str, vocabulary: Vocabulary) -> list[list[str]]:
     if len(text) > MAX_CHARACTERS:
         raise CourseError(f"That is too long. The limit here is {MAX_CHARACTERS:,} characters.")
     sentences = Corpus.from_text(text, lowercase=False)
-    return [[word if word in vocabulary else word.lower() for word in s] for s in sentences]
+    return [[word if word in vocabulary else lower(word) for word in s] for s in sentences]
 
 
 def chance(prob: float) -> str:

@@ -1,18 +1,19 @@
 """Every n-gram of a text, of every order, as rows of a few arrays."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from nlpcourse.compiled import compiled
-from nlpcourse.ngram.kernel import count_ngrams
-
-WORTH_COMPILING = 100_000  # tokens times order
+from nlpcourse._fast.compiled import compiled
+from nlpcourse._fast.ngram_counting import count_ngrams
 
 
-class Trie(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trie:
     """Row 0 is the empty n-gram. Then come the unigrams by id, the bigrams in sorted order, ...
 
+    Ids 0 to V - 1 are the outcomes, EOS last, and V is BOS.
     The comments describe the row of "a b c".
     """
 
@@ -26,6 +27,34 @@ class Trie(NamedTuple):
     @property
     def order(self) -> int:
         return len(self.bounds) - 2
+
+    @property
+    def V(self) -> int:
+        return int(self.bounds[2]) - 2
+
+    @cached_property
+    def continuations(self) -> np.ndarray:
+        """For each row below the top order, how many distinct words come before it."""
+        counts = np.zeros(self.bounds[-2], np.int32)
+        np.add.at(counts, self.suffix[self.bounds[2] :], np.int32(1))
+        return counts
+
+    def kneser_ney_counts(self, order: int, rows: slice) -> np.ndarray:
+        """Continuation counts, but plain ones where nothing longer was counted."""
+        if order == self.order:
+            return self.frequency[rows]
+        continuations = self.continuations[rows]
+        return np.where(continuations > 0, continuations, self.frequency[rows])
+
+    def find(self, ids: list[int]) -> int | None:
+        """The row of an n-gram."""
+        row = 0
+        for word in ids:
+            rows = self.rows_after(row)
+            row = int(rows.start + self.word[rows].searchsorted(np.int32(word)))
+            if row == rows.stop or self.word[row] != word:
+                return None
+        return row
 
     def rows(self, order: int) -> slice:
         return slice(int(self.bounds[order]), int(self.bounds[order + 1]))
@@ -61,7 +90,7 @@ def build(tokens: np.ndarray, bos: int, order: int) -> Trie:
     children[:2] = 1, bos + 2
     if order > 1:
         queue, piles = np.empty((2, sizes.sum(), 2), np.int32)
-        compiled(count_ngrams, when=order * len(tokens) > WORTH_COMPILING)(
+        compiled(count_ngrams, steps=order * len(tokens))(
             tokens, np.cumsum(sizes) - sizes, queue, piles,
             bounds, word, frequency, history, suffix, children,
         )  # fmt: skip

@@ -1,22 +1,42 @@
-"""The two loops that touch every byte and every token of a text."""
+"""Finds the distinct runs between spaces in a long text, with a hash table."""
+
+import math
 
 import numpy as np
 
+from nlpcourse._fast.compiled import compiled
+
 NEWLINE, SPACE = b"\n "
+FIRST_ROOM = 2**19  # distinct chunks; the table grows if there are more
 
 
-def number_chunks(
-    text: bytes, slots: np.ndarray, starts: np.ndarray, letters: np.ndarray, chunks: np.ndarray
+def distinct_chunks(text: np.ndarray, steps: float = math.inf) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct chunks with a newline after each, and the text as their numbers.
+
+    They are numbered from 1 in order of first occurrence, and a newline is 0.
+    """
+    letters, numbers = np.empty_like(text), np.empty(len(text), np.int32)
+    room = min(2 ** max(len(text).bit_length() - 5, 4), FIRST_ROOM)
+    while True:
+        slots, starts = np.zeros(2 * room, np.int32), np.zeros(room, np.int64)
+        size, used = compiled(_number_chunks, steps)(text, slots, starts, letters, numbers)
+        if size >= 0:
+            return letters[:used].copy(), numbers[:size]
+        room *= 4
+
+
+def _number_chunks(
+    text: np.ndarray, slots: np.ndarray, starts: np.ndarray, letters: np.ndarray, chunks: np.ndarray
 ) -> tuple[int, int]:
-    """Number the runs of bytes between spaces, from 1; equal runs alike, and a newline 0.
+    """Fill `chunks` with the numbers, for a text that ends in a space or a newline.
 
-    `text` ends in a newline. `slots` is an empty hash table, of a size that is a power of two.
+    `slots` is an empty hash table, of a size that is a power of two.
     Each distinct run is copied to `letters` at starts[number], with a newline after it. Returns how
     many chunks and how many letters were written, or (-1, -1) if `starts` was too short.
     """
     size = distinct = begin = code = 0
     for at in range(len(text)):
-        byte = text[at]
+        byte = int(text[at])
         if byte > SPACE:
             code = ((code ^ byte) * 16777619) & 0xFFFFFFFF  # the FNV hash
             continue
@@ -47,19 +67,3 @@ def number_chunks(
             size += 1
         begin, code = at + 1, 0
     return size, starts[distinct + 1]
-
-
-def spell_out(
-    chunks: np.ndarray, starts: np.ndarray, words: np.ndarray, ids: np.ndarray, offsets: np.ndarray
-) -> tuple[int, int]:
-    """Replace each chunk by its words, where -1 ends a sentence. Returns (tokens, sentences)."""
-    size = sentences = offsets[0] = 0
-    for chunk in chunks:
-        for at in range(starts[chunk], starts[chunk + 1]):
-            if words[at] >= 0:
-                ids[size] = words[at]
-                size += 1
-            elif size > offsets[sentences]:
-                sentences += 1
-                offsets[sentences] = size
-    return size, sentences

@@ -1,15 +1,18 @@
-"""Hugging Face's tokenizer.json, the one format in which a tokenizer is saved."""
+"""Hugging Face's tokenizer.json, the one format in which a tokenizer is saved.
+
+Its byte-level step can apply GPT-2's pattern. Any other pattern is a step of its own before that.
+"""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from nlpcourse._io.files import replacing
-from nlpcourse.bpe.patterns import ANY_CHARACTER, GPT2_PATTERN, covering
-from nlpcourse.corpus.files import PathName, read_text
+from nlpcourse._io.files import PathName, writing
+from nlpcourse._io.text import read_text
 from nlpcourse.errors import CourseError
 
 Merges = list[tuple[int, int]]
+Split = str | bool  # a pattern, or else whether to use GPT-2's
 
 # The format writes each byte as one visible character: itself if it is one, or else the next
 # character from U+0100 on. That is why a space appears as Ġ.
@@ -21,7 +24,7 @@ def write(
     path: PathName,
     vocabulary: list[bytes],
     merges: Merges,
-    pattern: str | None,
+    split: Split,
     special_tokens: dict[str, int],
 ) -> None:
     path = Path(path).expanduser()
@@ -38,7 +41,7 @@ def write(
             for token, token_id in special_tokens.items()
         ],
         "normalizer": None,
-        "pre_tokenizer": _pre_tokenizer(pattern),
+        "pre_tokenizer": _pre_tokenizer(split),
         "post_processor": None,
         "decoder": _byte_level(use_regex=True),
         "model": {
@@ -47,11 +50,11 @@ def write(
             "merges": [[names[left], names[right]] for left, right in merges],
         },
     }
-    with replacing(path) as draft:
-        draft.write_bytes(json.dumps(document, ensure_ascii=False).encode())
+    with writing(path) as file:
+        file.write(json.dumps(document, ensure_ascii=False).encode())
 
 
-def read(path: PathName) -> tuple[Merges, str | None, list[str]]:
+def read(path: PathName) -> tuple[Merges, Split, list[str]]:
     """The merges, the pattern and the special tokens."""
     text = read_text(path, "utf-8")
     try:
@@ -62,44 +65,44 @@ def read(path: PathName) -> tuple[Merges, str | None, list[str]]:
         reason = str(error)
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         reason = "it does not hold the vocabulary and merges of a byte-level BPE model"
-    raise CourseError(f"{path} is not a tokenizer that this course saved: {reason}.")
+    raise CourseError(f"{path} is not a tokenizer that this course can read: {reason}.")
 
 
-def _understand(document: dict[str, Any]) -> tuple[Merges, str | None, list[str]]:
+def _understand(document: dict[str, Any]) -> tuple[Merges, Split, list[str]]:
     model, added = document["model"], document["added_tokens"]
     ids = model["vocab"]
-    merges = [(int(ids[left]), int(ids[right])) for left, right in model["merges"]]
+    # Before version 0.20, the tokenizers library wrote a merge as "a b".
+    pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"]]
+    merges = [(int(ids[left]), int(ids[right])) for left, right in pairs]
     names = [_name(bytes([byte])) for byte in range(256)]
-    names += [left + right for left, right in model["merges"]]
+    names += [left + right for left, right in pairs]
     in_order = all(max(pair) < new for new, pair in enumerate(merges, 256))
     found = [*map(ids.get, names), *(token["id"] for token in added)]
     if not in_order or found != list(range(len(found))):
         raise CourseError("its ids are not the bytes, then the merges, then the special tokens")
 
     cutter = document["pre_tokenizer"]
-    patterns = [GPT2_PATTERN, None]
-    if "pretokenizers" in cutter:
-        written = cutter["pretokenizers"][0]["pattern"]["Regex"]
-        patterns.append(written.removeprefix("(?:").removesuffix(f")|{ANY_CHARACTER}"))
-    for pattern in patterns:
-        if cutter == _pre_tokenizer(pattern) and document.get("normalizer") is None:
-            return merges, pattern, [token["content"] for token in added]
-    raise CourseError("it prepares its text in another way")
+    *before, last = cutter.get("pretokenizers", [cutter])
+    last.setdefault("use_regex", True)  # older files lack it
+    last["trim_offsets"] = True  # which changes no token
+    split = before[0]["pattern"]["Regex"] if before else last["use_regex"]
+    if cutter != _pre_tokenizer(split) or document.get("normalizer") is not None:
+        raise CourseError("it prepares its text in another way")
+    return merges, split, [token["content"] for token in added]
 
 
 def _name(token: bytes) -> str:
     return token.decode("latin-1").translate(STAND_INS)
 
 
-def _pre_tokenizer(pattern: str | None) -> dict[str, Any]:
-    if pattern in (GPT2_PATTERN, None):
-        return _byte_level(use_regex=pattern is not None)
-    split = {"pattern": {"Regex": covering(pattern)}, "behavior": "Isolated", "invert": False}
-    steps = [{"type": "Split", **split}, _byte_level(use_regex=False)]
+def _pre_tokenizer(split: Split) -> dict[str, Any]:
+    if isinstance(split, bool):
+        return _byte_level(use_regex=split)
+    options = {"pattern": {"Regex": split}, "behavior": "Isolated", "invert": False}
+    steps = [{"type": "Split", **options}, _byte_level(use_regex=False)]
     return {"type": "Sequence", "pretokenizers": steps}
 
 
 def _byte_level(use_regex: bool) -> dict[str, Any]:
-    """With use_regex, this step applies GPT-2's pattern."""
     options = {"add_prefix_space": False, "trim_offsets": True, "use_regex": use_regex}
     return {"type": "ByteLevel", **options}

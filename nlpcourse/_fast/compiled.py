@@ -1,5 +1,6 @@
 """Compiles a plain Python kernel with numba, the first time that a large input needs it."""
 
+import math
 import os
 from collections.abc import Callable
 from functools import cache
@@ -7,10 +8,17 @@ from typing import TypeVar, cast
 
 Kernel = TypeVar("Kernel", bound=Callable[..., object])
 
+# Plain Python takes about this many steps of an inner loop while numba would load.
+WORTH_COMPILING = 200_000
 
-def compiled(kernel: Kernel, *, when: bool = True) -> Kernel:
-    """The kernel as machine code, or unchanged if `when` is false, so that toys stay instant."""
-    return cast(Kernel, _compile(kernel)) if when else kernel
+
+def is_large(steps: float) -> bool:
+    return steps > WORTH_COMPILING
+
+
+def compiled(kernel: Kernel, steps: float = math.inf) -> Kernel:
+    """The kernel as machine code, or unchanged for a small job, so that toys stay instant."""
+    return cast(Kernel, _compile(kernel)) if is_large(steps) else kernel
 
 
 def cores() -> int:

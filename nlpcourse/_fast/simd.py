@@ -2,7 +2,7 @@
 
 With that, `U[i] += rate * V[j]` and `u @ v` compile to a few wide instructions, with no loop and no
 temporary array. The width is part of the type, so a kernel is compiled once for each width.
-Nothing here is about word2vec, and kernel.py can be read without it.
+Nothing here is about word2vec, and sgns.py can be read without it.
 """
 
 import operator
@@ -23,7 +23,7 @@ from numba.extending import (
     unbox,
 )
 
-from nlpcourse.word2vec.kernel import LANES, prefetch
+from nlpcourse._fast.sgns import LANES, prefetch
 
 FLOAT, INT = ir.FloatType(), ir.IntType(32)
 PIECE = ir.VectorType(FLOAT, LANES)
@@ -31,7 +31,7 @@ FAST = ("reassoc", "contract")  # sums in any order, and a multiply fused with i
 
 
 class Table:
-    """Hands a `kernel.zero_table` to compiled code, which does not check row numbers."""
+    """Hands a `sgns.zero_table` to compiled code, which does not check row numbers."""
 
     def __init__(self, array: np.ndarray) -> None:
         self.array = array

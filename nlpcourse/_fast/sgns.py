@@ -1,4 +1,4 @@
-"""The inner loops of training. They run as they stand on NumPy arrays, or compiled (see simd.py).
+"""The inner loops of negative sampling. They run on NumPy arrays, or compiled (see simd.py).
 
 Two things make them fast. All pairs of a window share one set of noise words, so a dozen rows
 fetched from memory serve three dozen dot products. And σ is looked up in a table.
@@ -6,14 +6,12 @@ fetched from memory serve three dozen dot products. And σ is looked up in a tab
 
 import numpy as np
 
-from nlpcourse.word2vec.losses import log_sigmoid, sigmoid
-
 # A margin is a real pair's score, or minus a noise pair's. Its loss is −log σ(margin), and the
 # slope of that loss is −σ(−margin). Margins beyond the limit count as the limit.
 LIMIT, CELLS_PER_UNIT = np.float32(8), np.float32(128)
 _MARGINS = (np.arange(2 * LIMIT * CELLS_PER_UNIT + 1) + 0.5) / CELLS_PER_UNIT - LIMIT
-LOSS = -log_sigmoid(_MARGINS).astype(np.float32)
-MISS = np.append(sigmoid(-_MARGINS[:-1]), 0).astype(np.float32)
+LOSS = np.logaddexp(0, -_MARGINS).astype(np.float32)
+MISS = np.append(1 / (1 + np.exp(_MARGINS[:-1])), 0).astype(np.float32)
 
 AHEAD = 2  # windows between asking memory for a row and using it
 LANES = 16  # floats in a piece of a row: one cache line, and one AVX-512 register

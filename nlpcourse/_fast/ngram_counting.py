@@ -1,4 +1,4 @@
-"""The counting loop.
+"""The loop that counts n-grams into a trie.
 
 Keep the places in the text sorted by the n-gram that starts at each. Dealing them into piles by
 the word before, in that order, leaves them sorted by (n+1)-gram. Equal n-grams then stand

@@ -1,4 +1,4 @@
-"""The training loop, which touches only the places that a merge changes.
+"""The training loop of byte-pair encoding, which touches only the places that a merge changes.
 
 One observation makes it short. Every occurrence of a pair appears at one moment: when the younger
 of its two symbols is made. From then on occurrences only vanish, so a pair's saving only falls and
@@ -11,10 +11,86 @@ from typing import Any
 
 import numpy as np
 
+from nlpcourse._fast.compiled import compiled
+from nlpcourse.errors import CourseError
+
 GONE = -1  # a place whose symbol was merged into its left neighbour, or the gap between two chunks
+GAP = b"\xff"  # a byte that UTF-8 never uses
+STEPS_A_SYMBOL = 7
+MAX_MERGES = 100_000
+MAX_CHARACTERS = 100_000_000
 
 
-def merge_greedily(
+def merge_characters(text: str, k: int) -> tuple[list[tuple[str, str]], list[str], np.ndarray]:
+    """The merges, every token, and the text after the last merge as places in that list."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    is_used = np.bincount(codes) > 0
+    tokens = [chr(code) for code in np.flatnonzero(is_used)]
+    ids = np.cumsum(is_used, dtype=np.int32) - 1
+    symbols = np.pad(ids[codes], 1, constant_values=GONE)
+    merges = []
+    for left, right, _ in _learn_merges(symbols, 1, len(tokens), k):
+        merges.append((tokens[left], tokens[right]))
+        tokens.append(tokens[left] + tokens[right])
+    return merges, tokens, symbols[symbols != GONE]
+
+
+def merge_chunks(chunks: list[bytes], counts: np.ndarray, k: int) -> list[list[int]]:
+    """[left, right, saving] for each merge inside some chunks, each of which occurs `count` times.
+
+    The chunks are in order of first occurrence, so a pair that is leftmost here is also leftmost
+    in the whole text, and ties fall as the course's rule says.
+    """
+    joined = GAP + GAP.join([*chunks, b""])
+    if len(joined) > MAX_CHARACTERS:
+        raise CourseError(f"The distinct chunks are over the limit of {MAX_CHARACTERS:,} bytes.")
+    symbols = np.frombuffer(joined, np.uint8).astype(np.int32)
+    gaps = np.flatnonzero(symbols == ord(GAP))
+    symbols[gaps] = GONE
+    weights = np.repeat(np.append(counts, 0), np.diff(gaps, append=len(symbols)))
+    return _learn_merges(symbols, weights, 256, k)
+
+
+def _learn_merges(
+    symbols: np.ndarray, weights: np.ndarray | int, alphabet_size: int, k: int
+) -> list[list[int]]:
+    """[left, right, saving] for each merge; merge i makes symbol alphabet_size + i.
+
+    `symbols` (int32) holds chunks with GONE around each, and is overwritten. No pair spans two
+    chunks. `weights` says for each place how often its chunk occurs.
+    """
+    k = min(int(k), max(len(symbols) - 3, 0))
+    if k > MAX_MERGES:
+        raise CourseError(f"Training makes at most {MAX_MERGES:,} merges.")
+    # NumPy's stable sort takes linear time on keys of 16 bits or fewer.
+    keys = (symbols - GONE).astype(np.min_scalar_type(alphabet_size))
+    by_symbol = np.argsort(keys, kind="stable").astype(np.int32)
+    bounds = np.cumsum(np.bincount(keys, minlength=alphabet_size + 1))
+    cells = np.empty((len(symbols), 4), np.int32)
+    places = np.arange(-1, len(symbols) + 1, dtype=np.int32)
+    cells[:, 0], cells[:, 1], cells[:, 2], cells[:, 3] = symbols, weights, places[:-2], places[2:]
+
+    kernel = compiled(_merge_greedily, STEPS_A_SYMBOL * len(symbols))
+    merges = kernel(cells, by_symbol, bounds, k).tolist()
+    symbols[:] = cells[:, 0]
+    _require_spellable(merges, alphabet_size)
+    return merges
+
+
+def _require_spellable(merges: list[list[int]], alphabet_size: int) -> None:
+    # Once no pair repeats, each merge extends the leftmost token, and the total grows as k squared.
+    lengths = [1] * alphabet_size
+    for left, right, _ in merges:
+        lengths.append(lengths[left] + lengths[right])
+    if sum(lengths) > 3 * MAX_CHARACTERS:
+        useful = sum(saving > 1 for _, _, saving in merges)
+        raise CourseError(
+            f"These tokens would spell over {3 * MAX_CHARACTERS:,} characters in all. "
+            f"No pair repeats after {useful:,} merges, so ask for about that many."
+        )
+
+
+def _merge_greedily(
     cells: np.ndarray, by_symbol: np.ndarray, bounds: np.ndarray, k: int
 ) -> np.ndarray:
     """Make up to k merges in `cells`, and return a row (left, right, saving) for each.

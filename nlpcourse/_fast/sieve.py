@@ -7,35 +7,39 @@ let through a stretch which is no name, but never loses one. `Vocabulary` checks
 
 import functools
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from nlpcourse.compiled import compiled
-from nlpcourse.concepts.spelling import fold
+from nlpcourse._fast.compiled import compiled
 
 # A character's code is above GAP if it is part of a word, and below GAP if it is punctuation.
 GAP, SILENT = 0, 1
 BEGINS_NAME, IS_NAME = 1, 2
 MULTIPLIER, LOW_63_BITS = 0x2545F4914F6CDD1D, 2**63 - 1
-COMPILE_ABOVE = 50_000  # characters in all, so that many short texts get the fast kernel too
 
 
 class Sieve:
-    def __init__(self, keys: Iterable[str]) -> None:
+    """`fold` gives a character as the keys have it: " " for a gap, and "" if it is left out."""
+
+    def __init__(self, keys: Iterable[str], fold: Callable[[str], str]) -> None:
+        self.code_table = _code_table(fold)
         text = "".join(key + " \n" for key in keys)
         bits = max(12, (16 * text.count(" ")).bit_length())
         self.marks = np.zeros(2**bits, np.uint8)
-        self.characters_read = len(text)
+        self.characters_read = len(text)  # in all, so that many short texts get the kernel too
         ends_name = _code_points(text) == ord("\n")
-        compiled(mark, when=len(text) > COMPILE_ABOVE)(_codes(text), ends_name, self.marks)
+        compiled(mark, len(text))(self._codes(text), ends_name, self.marks)
 
     def spans(self, text: str) -> tuple[list[int], list[int]]:
         """The starts and ends of the candidates: from left to right, and the longest first."""
         self.characters_read += len(text)
-        kernel = compiled(sift, when=self.characters_read > COMPILE_ABOVE)
-        spans = kernel(_codes(text + " "), self.marks)
+        kernel = compiled(sift, self.characters_read)
+        spans = kernel(self._codes(text + " "), self.marks)
         return spans[-2::-2].tolist(), spans[::-2].tolist()
+
+    def _codes(self, text: str) -> np.ndarray:
+        return self.code_table.take(_code_points(text), mode="clip")
 
 
 def mark(codes: np.ndarray, ends_name: np.ndarray, marks: np.ndarray) -> None:
@@ -82,12 +86,8 @@ def _code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-def _codes(text: str) -> np.ndarray:
-    return _code_table().take(_code_points(text), mode="clip")
-
-
 @functools.cache
-def _code_table() -> np.ndarray:
+def _code_table(fold: Callable[[str], str]) -> np.ndarray:
     """The codes of the first 65,536 characters. The rest, emoji among them, share the last."""
     return np.array([_code(fold(chr(point))) for point in range(2**16)], np.int32)
 
