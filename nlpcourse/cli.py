@@ -27,21 +27,35 @@ def lab(fresh: bool, arguments: tuple[str, ...]) -> None:
     DIR is nlpcourse-notebooks in your home folder unless you name another. Your work is never
     overwritten: a corrected notebook goes beside yours, with -new in its name.
     """
-    folder, options = workspace.DEFAULT_FOLDER, list(arguments)
-    if options and not options[0].startswith("-"):
-        folder = Path(options.pop(0)).expanduser()
+    folder, options = _folder_and_options(arguments)
     source = workspace.course_files()
-    is_first_visit = not (folder / workspace.RECORD).exists()
     for spare in workspace.install(source, folder, fresh):
         click.echo(f"Your version is untouched, and the course's copy is beside it: {spare}")
     click.echo(f"Your course is in {folder.resolve()}")
-    if is_first_visit:  # later, JupyterLab reopens whatever the student had open
+    # JupyterLab makes a checkpoint of each notebook that it opens, and later reopens what was open.
+    if not any(folder.rglob(".ipynb_checkpoints")):
         first_lecture = min(source.glob("*.ipynb")).name
         options.insert(0, f"--LabApp.default_url=/lab/tree/{first_lecture}")
     # These settings hide the instructor's menus and Jupyter's news, and make widgets quicker.
     settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_FILES)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     serve("jupyterlab", options, folder)
+
+
+def _folder_and_options(arguments: tuple[str, ...]) -> tuple[Path, list[str]]:
+    """The folder is the first word that is neither an option nor the value of one."""
+    for place, word in enumerate(arguments):
+        if not word.startswith("-") and not (place and _takes_a_value(arguments[place - 1])):
+            return Path(word).expanduser(), [*arguments[:place], *arguments[place + 1 :]]
+    return workspace.DEFAULT_FOLDER, list(arguments)
+
+
+def _takes_a_value(option: str) -> bool:
+    if not option.startswith("-") or "=" in option:
+        return False
+    from jupyterlab.labapp import LabApp
+
+    return option.lstrip("-") not in {*LabApp.flags, *LabApp.serverapp_class.flags}
 
 
 @main.command()

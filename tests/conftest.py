@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from nlpcourse._fast import compiled
 
+SLOWEST_FIRST = ["lectures", "homework", "grading", "widgets"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -38,8 +40,19 @@ def lab(chromium, tmp_path_factory):
         yield opened
 
 
+def _turn(item):
+    if "site" in item.fixturenames:  # it reuses the runs of all the lectures
+        return len(SLOWEST_FIRST)
+    folder = item.path.parent.name
+    return SLOWEST_FIRST.index(folder) if folder in SLOWEST_FIRST else len(SLOWEST_FIRST) + 1
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """A worker takes a file at a time, or a group that a test names. The slowest go first."""
+    items.sort(key=_turn)
     for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
         if "chromium" in item.fixturenames:
             item.add_marker(pytest.mark.browser)

@@ -16,6 +16,8 @@ MISS = np.append(1 / (1 + np.exp(_MARGINS[:-1])), 0).astype(np.float32)
 AHEAD = 2  # windows between asking memory for a row and using it
 LANES = 16  # floats in a piece of a row: one cache line, and one AVX-512 register
 
+Signs = tuple[np.float32, ...]
+
 
 def zero_table(rows: int, dim: int) -> np.ndarray:
     """A table whose rows fill whole cache lines. The columns past `dim` stay 0 in training."""
@@ -25,13 +27,35 @@ def zero_table(rows: int, dim: int) -> np.ndarray:
     return floats[start : start + rows * width].reshape(rows, width)
 
 
-def signs_for(negative: int) -> tuple[np.float32, ...]:
-    """+1 for the real word, then −1 for each noise word. numba unrolls loops over a tuple."""
+def signs_for(negative: int) -> Signs:
+    """+1 for the real word and −1 for each noise word. numba knows the length of a tuple."""
     return (np.float32(1),) + (np.float32(-1),) * negative
 
 
 def prefetch(table: np.ndarray, row: int) -> None:
     """Compiled, this asks the processor to start fetching a row that is needed soon."""
+
+
+def add_row(A: np.ndarray, a: int, factor: np.float32, B: np.ndarray, b: int) -> None:
+    A[a] += factor * B[b]
+
+
+def score(
+    V: np.ndarray, inputs: np.ndarray, n: int,
+    U: np.ndarray, targets: np.ndarray, signs: Signs, scores: np.ndarray,
+) -> None:  # fmt: skip
+    """u · v for each of the first n inputs with each target. `signs` only says how many."""
+    scores[:n] = V[inputs[:n]] @ U[targets].T
+
+
+def step(
+    V: np.ndarray, inputs: np.ndarray, n: int,
+    U: np.ndarray, targets: np.ndarray, signs: Signs, pull: np.ndarray,
+) -> None:  # fmt: skip
+    """Move each input along each target, and each target along each input, by their pull."""
+    v, u = V[inputs[:n]], U[targets]
+    np.add.at(V, inputs[:n], pull[:n] @ u)
+    np.add.at(U, targets, pull[:n].T @ v)
 
 
 def find_windows(
@@ -61,70 +85,63 @@ def find_windows(
 
 
 def learn(
-    V: np.ndarray, U: np.ndarray, inputs: np.ndarray, outputs: np.ndarray,
+    V: np.ndarray, U: np.ndarray, mean: np.ndarray,
     words: np.ndarray, windows: np.ndarray, noise: np.ndarray,
-    signs: tuple[np.float32, ...], rate: np.float32, cbow: bool,
+    signs: Signs, rate: np.float32, cbow: bool, widest: int,
 ) -> tuple[float, int]:  # fmt: skip
     """One step of gradient descent a window. Returns the summed loss and the number of examples.
 
     Skip-gram predicts the middle word from each neighbour in turn. Being near is mutual, so these
     are the same pairs as with the middle word predicting its neighbours. CBOW predicts it once,
-    from their mean. `inputs` and `outputs` are scratch tables for one window's rows of V and U.
+    from their mean, which is kept in `mean`, a table of two zero rows.
     """
-    n_outputs = len(signs)
-    targets = np.empty(n_outputs, np.uint32)
-    neighbours = np.empty(len(inputs), np.uint32)
-    pull = np.empty((len(inputs), n_outputs), np.float32)
+    targets = np.empty(len(signs), np.uint32)
+    neighbours, first_row = np.empty(widest, np.uint32), np.empty(1, np.uint32)
+    pull = np.empty((widest, len(signs)), np.float32)
+    first_row[0], one = 0, np.float32(1)
     total_loss, examples = 0.0, 0
     for i in range(len(windows)):
         soon = min(i + AHEAD, len(windows) - 1)
         middle, start, stop = windows[i, 0], windows[i, 1], windows[i, 2]
-        prefetch(V, words[min(middle + len(inputs) // 2 + AHEAD, len(words) - 1)])
+        prefetch(V, words[min(middle + widest // 2 + AHEAD, len(words) - 1)])
         prefetch(U, words[windows[soon, 0]])
         skip = middle if middle >= start else stop  # a part of a window may lack the middle
         n_neighbours = stop - start - int(skip < stop)
         if n_neighbours == 0:
             continue
 
-        targets[0], outputs[0] = words[middle], U[words[middle]]
-        for k in range(1, n_outputs):
+        targets[0] = words[middle]
+        for k in range(1, len(signs)):
             prefetch(U, noise[soon, k - 1])
             targets[k] = noise[i, k - 1]
-            outputs[k] = U[targets[k]]
         for j in range(n_neighbours):
             neighbours[j] = words[start + j + int(start + j >= skip)]
-            inputs[j] = V[neighbours[j]]
-        n_inputs = n_neighbours
         if cbow:
-            total = inputs[0]
-            for j in range(1, n_neighbours):
-                total = total + inputs[j]
-            inputs[0], n_inputs = np.float32(1 / n_neighbours) * total, 1
+            for j in range(n_neighbours):
+                add_row(mean, 0, np.float32(1 / n_neighbours), V, neighbours[j])
+            add_row(mean, 1, one, mean, 0)
+            score(mean, first_row, 1, U, targets, signs, pull)
+        else:
+            score(V, neighbours, n_neighbours, U, targets, signs, pull)
 
         # pull[j, k] = rate · (label − σ(u_k · v_j)), which is negative, a push, for noise words
-        loss = np.float32(0)
-        for j in range(n_inputs):
-            v = inputs[j]
-            for k in range(n_outputs):
-                margin = min(LIMIT, max(-LIMIT, signs[k] * (outputs[k] @ v)))
+        for j in range(1 if cbow else n_neighbours):
+            loss = np.float32(0)
+            for k in range(len(signs)):
+                margin = min(LIMIT, max(-LIMIT, signs[k] * pull[j, k]))
                 cell = np.uint32((margin + LIMIT) * CELLS_PER_UNIT)
                 pull[j, k] = signs[k] * rate * MISS[cell]
                 loss += LOSS[cell]
-        total_loss += float(loss)
-        examples += n_inputs
+            total_loss += float(loss)
+            examples += 1
 
-        for j in range(n_inputs):
-            step = pull[j, 0] * outputs[0]
-            for k in range(1, n_outputs):
-                step = step + pull[j, k] * outputs[k]
-            if cbow:  # each neighbour takes the mean's whole step, as in the word2vec program
-                for neighbour in range(n_neighbours):
-                    V[neighbours[neighbour]] += step
-            else:
-                V[neighbours[j]] += step
-        for k in range(n_outputs):
-            u = U[targets[k]]
-            for j in range(n_inputs):
-                u = u + pull[j, k] * inputs[j]
-            U[targets[k]] = u
+        if cbow:  # each neighbour takes the mean's whole step, as in the word2vec program
+            step(mean, first_row, 1, U, targets, signs, pull)
+            add_row(mean, 0, -one, mean, 1)
+            for j in range(n_neighbours):
+                add_row(V, neighbours[j], one, mean, 0)
+            add_row(mean, 0, -one, mean, 0)
+            add_row(mean, 1, -one, mean, 1)
+        else:
+            step(V, neighbours, n_neighbours, U, targets, signs, pull)
     return total_loss, examples

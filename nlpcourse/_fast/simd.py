@@ -1,161 +1,142 @@
-"""Teaches numba to treat a table's row as one value that lives in the processor's vector registers.
+"""Gives numba the row operations of sgns.py as vector instructions. Importing this is enough.
 
-With that, `U[i] += rate * V[j]` and `u @ v` compile to a few wide instructions, with no loop and no
-temporary array. The width is part of the type, so a kernel is compiled once for each width.
-Nothing here is about word2vec, and sgns.py can be read without it.
+Each works through the rows a piece at a time, with one register for each output word. numba's own
+loops would go through memory for every product. Row numbers are not checked.
 """
 
-import operator
-from functools import partial, reduce
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import (
-    NativeValue,
-    lower_builtin,
-    models,
-    register_model,
-    type_callable,
-    typeof_impl,
-    unbox,
-)
+from numba.extending import lower_builtin, type_callable
 
-from nlpcourse._fast.sgns import LANES, prefetch
+from nlpcourse._fast import sgns
 
-FLOAT, INT = ir.FloatType(), ir.IntType(32)
-PIECE = ir.VectorType(FLOAT, LANES)
+FLOAT, INT, INDEX = ir.FloatType(), ir.IntType(32), ir.IntType(64)
+PIECE = ir.VectorType(FLOAT, sgns.LANES)
 FAST = ("reassoc", "contract")  # sums in any order, and a multiply fused with its add
 
 
-class Table:
-    """Hands a `sgns.zero_table` to compiled code, which does not check row numbers."""
+class Code(ir.IRBuilder):
+    """Writes instructions on pieces of rows. An array is numba's structure, in C order."""
 
-    def __init__(self, array: np.ndarray) -> None:
-        self.array = array
-        self.layout = (array.ctypes.data, len(array))
+    def row(self, table: Any, number: Any) -> Any:
+        width = self.extract_value(table.shape, 1)
+        return self.gep(table.data, [self.mul(self.zext(number, INDEX), width)])
 
+    def item(self, array: Any, index: Any) -> Any:
+        return self.load(self.gep(array, [index]))
 
-class RowType(types.Type):
-    def __init__(self, width: int) -> None:
-        self.pieces = width // LANES
-        super().__init__(f"Row{width}")
+    @contextmanager
+    def pieces(self, table: Any) -> Iterator[Callable[[Any], Any]]:
+        """A loop along the table's width. It yields a function from a row to its piece."""
+        count = self.udiv(self.extract_value(table.shape, 1), INDEX(sgns.LANES))
+        with cgutils.for_range(self, count) as loop:
+            yield lambda row: self.gep(self.bitcast(row, PIECE.as_pointer()), [loop.index])
 
+    def zeros(self, count: int) -> list[Any]:
+        return [cgutils.alloca_once_value(self, PIECE(None)) for _ in range(count)]
 
-class TableType(types.Type):
-    def __init__(self, width: int) -> None:
-        self.row = RowType(width)
-        super().__init__(f"Table{width}")
+    def spread(self, number: Any) -> Any:
+        lane = self.insert_element(PIECE(None), number, INT(0))
+        return self.shuffle_vector(lane, lane, ir.VectorType(INT, sgns.LANES)(None))
 
+    def add_to(self, address: Any, piece: Any) -> None:
+        self.store(self.fadd(self.load(address), piece, flags=FAST), address)
 
-LAYOUT = types.UniTuple(types.uintp, 2)  # address and length
+    def add_product(self, address: Any, a: Any, b: Any) -> None:
+        self.add_to(address, self.fmul(a, b, flags=FAST))
 
-
-@register_model(RowType)
-class RowModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, row: RowType) -> None:
-        super().__init__(manager, row, ir.ArrayType(PIECE, row.pieces))
-
-
-@register_model(TableType)
-class TableModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, table: TableType) -> None:
-        super().__init__(manager, table, manager.lookup(LAYOUT).get_value_type())
-
-
-@typeof_impl.register(Table)
-def _type_of(table: Table, _: Any) -> TableType:
-    return TableType(table.array.shape[1])
+    def intrinsic(self, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+        signature = ir.FunctionType(result, [argument.type for argument in arguments])
+        function = cgutils.get_or_insert_function(self.module, signature, f"llvm.{name}")
+        return self.call(function, arguments, **options)
 
 
-@unbox(TableType)
-def _unbox(_: TableType, table: Any, c: Any) -> NativeValue:
-    layout = c.pyapi.object_getattr_string(table, "layout")
-    native = c.unbox(LAYOUT, layout)
-    c.pyapi.decref(layout)
-    return native
+def _implements(function: Callable[..., None]) -> Callable[[Callable[..., None]], None]:
+    """Makes `emit(code, *arguments)` the compiled form of a function that returns nothing."""
 
+    def typer(*_: Any) -> Any:
+        return types.none
 
-def _defines(function: Any, *kinds: type, result: Any) -> Any:
-    """Registers `emit(builder, first_type, *values)` as `function` for arguments of `kinds`."""
+    typer.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    type_callable(function)(lambda _: typer)
 
-    def typer(*args: Any) -> Any:
-        return result(*args) if all(map(isinstance, args, kinds)) else None
-
-    by_arity: list[Any] = [
-        lambda a: typer(a),
-        lambda a, b: typer(a, b),
-        lambda a, b, c: typer(a, b, c),
-    ]
-    type_callable(function)(lambda _: by_arity[len(kinds) - 1])
-
-    def register(emit: Any) -> Any:
-        @lower_builtin(function, *kinds)
+    def register(emit: Callable[..., None]) -> None:
+        @lower_builtin(function, types.VarArg(types.Any))
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return emit(builder, signature.args[0], *values) or context.get_dummy_value()
-
-        return emit
+            code = Code(builder.block)
+            arguments = [
+                context.make_array(kind)(context, code, value)
+                if isinstance(kind, types.Array)
+                else value
+                for kind, value in zip(signature.args, values)
+            ]
+            emit(code, *arguments)
+            builder.position_at_end(code.block)
+            return context.get_dummy_value()
 
     return register
 
 
-def _addresses(builder: Any, table_type: TableType, table: Any, row: Any) -> list[Any]:
-    start, pieces = builder.extract_value(table, 0), table_type.row.pieces
-    offset = builder.mul(builder.zext(row, start.type), start.type(pieces))
-    first = builder.gep(builder.inttoptr(start, PIECE.as_pointer()), [offset])
-    return [builder.gep(first, [INT(piece)]) for piece in range(pieces)]
+@_implements(sgns.prefetch)
+def _prefetch(code: Code, table: Any, number: Any) -> None:
+    row = code.row(table, number)
+    with code.pieces(table) as piece:  # to write, keep close, data
+        code.intrinsic("prefetch.p0", ir.VoidType(), piece(row), INT(1), INT(3), INT(1))
 
 
-def _piecewise(builder: Any, operation: Any, a: Any, b: Any) -> list[Any]:
-    pairs = zip(cgutils.unpack_tuple(builder, a), cgutils.unpack_tuple(builder, b))
-    return [operation(x, y, flags=FAST) for x, y in pairs]
+@_implements(sgns.add_row)
+def _add_row(code: Code, A: Any, a: Any, factor: Any, B: Any, b: Any) -> None:
+    target, source, factors = code.row(A, a), code.row(B, b), code.spread(factor)
+    with code.pieces(A) as piece:
+        code.add_product(piece(target), factors, code.load(piece(source)))
 
 
-@_defines(len, TableType, result=lambda _: types.intp)
-def _length(builder: Any, _: TableType, table: Any) -> Any:
-    return builder.extract_value(table, 1)
+def _output_rows(code: Code, U: Any, targets: Any, signs: Any) -> list[Any]:
+    return [code.row(U, code.item(targets.data, INDEX(k))) for k in range(signs.type.count)]
 
 
-@_defines(operator.getitem, TableType, types.Integer, result=lambda table, _: table.row)
-def _load(builder: Any, table_type: TableType, table: Any, row: Any) -> Any:
-    addresses = _addresses(builder, table_type, table, row)
-    return cgutils.pack_array(builder, [builder.load(address) for address in addresses])
+@_implements(sgns.score)
+def _score(
+    code: Code, V: Any, inputs: Any, n: Any, U: Any, targets: Any, signs: Any, scores: Any
+) -> None:
+    outputs = _output_rows(code, U, targets, signs)
+    with cgutils.for_range(code, n) as j:
+        v, sums = code.row(V, code.item(inputs.data, j.index)), code.zeros(len(outputs))
+        with code.pieces(U) as piece:
+            for total, u in zip(sums, outputs):
+                code.add_product(total, code.load(piece(u)), code.load(piece(v)))
+        for k, total in enumerate(sums):
+            name = f"vector.reduce.fadd.v{sgns.LANES}f32"
+            dot = code.intrinsic(name, FLOAT, FLOAT(-0.0), code.load(total), fastmath=FAST)
+            code.store(dot, code.gep(code.row(scores, j.index), [INDEX(k)]))
 
 
-@_defines(operator.setitem, TableType, types.Integer, RowType, result=lambda *_: types.none)
-def _store(builder: Any, table_type: TableType, table: Any, row: Any, value: Any) -> None:
-    for piece, address in enumerate(_addresses(builder, table_type, table, row)):
-        builder.store(builder.extract_value(value, piece), address)
+@_implements(sgns.step)
+def _step(
+    code: Code, V: Any, inputs: Any, n: Any, U: Any, targets: Any, signs: Any, pull: Any
+) -> None:
+    outputs = _output_rows(code, U, targets, signs)
 
+    def input_and_pulls(j: Any) -> tuple[Any, list[Any]]:
+        pulls = (code.item(code.row(pull, j), INDEX(k)) for k in range(len(outputs)))
+        return code.row(V, code.item(inputs.data, j)), list(map(code.spread, pulls))
 
-@_defines(prefetch, TableType, types.Integer, result=lambda *_: types.none)
-def _prefetch(builder: Any, table_type: TableType, table: Any, row: Any) -> None:
-    signature = ir.FunctionType(ir.VoidType(), [PIECE.as_pointer(), INT, INT, INT])
-    fetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-    for address in _addresses(builder, table_type, table, row):
-        builder.call(fetch, [address, INT(1), INT(3), INT(1)])  # to write, keep close, data
-
-
-@_defines(operator.add, RowType, RowType, result=lambda row, _: row)
-@_defines(operator.iadd, RowType, RowType, result=lambda row, _: row)
-def _add(builder: Any, _: RowType, a: Any, b: Any) -> Any:
-    return cgutils.pack_array(builder, _piecewise(builder, builder.fadd, a, b))
-
-
-@_defines(operator.mul, types.Float, RowType, result=lambda _, row: row)
-def _scale(builder: Any, _: types.Float, factor: Any, row: Any) -> Any:
-    lane = builder.insert_element(PIECE(None), factor, INT(0))
-    piece = builder.shuffle_vector(lane, lane, ir.VectorType(INT, LANES)(None))
-    factors = cgutils.pack_array(builder, [piece] * row.type.count)
-    return cgutils.pack_array(builder, _piecewise(builder, builder.fmul, factors, row))
-
-
-@_defines(operator.matmul, RowType, RowType, result=lambda *_: types.float32)
-def _dot(builder: Any, _: RowType, a: Any, b: Any) -> Any:
-    lanes = reduce(partial(builder.fadd, flags=FAST), _piecewise(builder, builder.fmul, a, b))
-    signature = ir.FunctionType(FLOAT, [FLOAT, PIECE])
-    name = f"llvm.vector.reduce.fadd.v{LANES}f32"
-    add_lanes = cgutils.get_or_insert_function(builder.module, signature, name)
-    return builder.call(add_lanes, [FLOAT(-0.0), lanes], fastmath=FAST)
+    with code.pieces(U) as piece:
+        steps = code.zeros(len(outputs))
+        with cgutils.for_range(code, n) as j:
+            v, pulls = input_and_pulls(j.index)
+            for step, factor in zip(steps, pulls):
+                code.add_product(step, factor, code.load(piece(v)))
+        before = [code.load(piece(u)) for u in outputs]
+        for u, step in zip(outputs, steps):
+            code.add_to(piece(u), code.load(step))
+        with cgutils.for_range(code, n) as j:
+            v, pulls = input_and_pulls(j.index)
+            for u, factor in zip(before, pulls):
+                code.add_product(piece(v), factor, u)

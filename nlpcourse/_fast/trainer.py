@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
@@ -93,6 +92,8 @@ class Trainer:
         token_cost = (settings.window + 1) * (settings.negative + 1)
         tokens = len(ids) * settings.epochs
         self.steps = tokens * token_cost
+        if is_large(self.steps):
+            import nlpcourse._fast.simd  # noqa: F401  (numba needs it for the kernel)
         # A short run still gets about 100 batches, so that the rate falls smoothly.
         self.cuts = _cuts(offsets, max(min(BATCH_COST // token_cost, tokens // 100), 100))
         draws = min(max(2**20, 32 * len(frequent)), 8 * tokens * token_cost)
@@ -149,20 +150,10 @@ class Trainer:
         done = (epoch + start / len(self.ids)) / settings.epochs
         rate = np.float32(settings.learning_rate * (1 - done))
         signs = sgns.signs_for(settings.negative)
-        V, U, inputs, outputs = self._tables()
+        tables = self.V, self.U, sgns.zero_table(2, settings.dim)
         learn = compiled(sgns.learn, self.steps)
         with np.errstate(all="ignore"):  # `train` reports a run that diverges
-            return learn(V, U, inputs, outputs, words, windows, noise, signs, rate, self.cbow)
-
-    def _tables(self) -> list[Any]:
-        inputs = sgns.zero_table(self.widest, self.settings.dim)
-        outputs = sgns.zero_table(1 + self.settings.negative, self.settings.dim)
-        tables = [self.V, self.U, inputs, outputs]
-        if not is_large(self.steps):
-            return tables
-        from nlpcourse._fast.simd import Table
-
-        return [Table(table) for table in tables]
+            return learn(*tables, words, windows, noise, signs, rate, self.cbow, self.widest)
 
     def _require_bounded(self, epoch: int, rows: int | None) -> None:
         # The first rows belong to the most frequent words, and those are the first to blow up.

@@ -21,7 +21,10 @@ from nlpcourse import data
 from nlpcourse.widgets.base import FOLDER as WIDGETS
 
 ROOT, LECTURES = REPOSITORY.root, REPOSITORY.lectures()
-each_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
+each_lecture = pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, id=p.stem, marks=pytest.mark.xdist_group(p.stem)) for p in LECTURES],
+)
 
 
 @each_lecture
@@ -61,6 +64,7 @@ def site():
     return build_site(REPOSITORY, report=print)
 
 
+@pytest.mark.xdist_group("site")
 def test_the_sites_own_links_lead_somewhere(site):
     pages = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in site.rglob("*.html")}
     assert len(pages) > len(LECTURES)
@@ -75,6 +79,7 @@ def test_the_sites_own_links_lead_somewhere(site):
                 assert unquote(url.fragment) in ids.get(target, {""}), (path.name, url)
 
 
+@pytest.mark.xdist_group("site")
 def test_the_site_shows_no_abstract_in_full(site):
     text = " ".join(path.read_text(encoding="utf-8") for path in site.glob("notebooks/*.html"))
     words = re.findall(r"[a-z]+", re.sub(r"<[^>]*>", " ", text).lower())
@@ -83,6 +88,7 @@ def test_the_site_shows_no_abstract_in_full(site):
     assert [ending for ending in endings if ending in shown] == []
 
 
+@pytest.mark.xdist_group("site")
 def test_the_site_can_be_searched_and_shows_formulas_and_widgets(site, chromium):
     page = chromium.new_page()
     page.goto((site / "search.html").as_uri() + "?q=Kozma")

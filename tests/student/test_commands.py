@@ -93,5 +93,6 @@ def test_lab_opens_the_first_lecture_from_an_installed_wheel(
         expect(page.locator(".jp-RenderedMarkdown h1")).to_be_visible(timeout=lab.PATIENCE * 1000)
         assert min(REPOSITORY.root.glob("notebooks/*.ipynb")).name in page.url
         expect(page.get_by_text("Nbgrader")).to_have_count(0)
+        assert (tmp_path / "my course/.ipynb_checkpoints").is_dir()  # which marks the first visit
         page.close()
     assert (tmp_path / "my course" / marker.name).exists()

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from nlpcourse import word2vec
-from nlpcourse._fast import sgns, simd
+from nlpcourse._fast import sgns, simd  # noqa: F401  (numba needs simd for the kernel)
 from nlpcourse._fast.compiled import compiled
 
 RATE = 0.1
@@ -46,13 +46,13 @@ def test_the_kernel_follows_the_gradient(step, dim, is_compiled, negative):
     rng = np.random.default_rng(dim)
     V, U = rng.normal(0, dim**-0.25, (2, 6, dim))
     noise = rng.integers(6, size=(len(WINDOWS), negative), dtype=np.uint32)  # has repeats
-    tables = [sgns.zero_table(rows, dim) for rows in (6, 6, 4, 1 + negative)]
+    tables = [sgns.zero_table(rows, dim) for rows in (6, 6, 2)]
     tables[0][:, :dim], tables[1][:, :dim] = V, U
 
     total, examples = compiled(sgns.learn, math.inf if is_compiled else 0)(
-        *(map(simd.Table, tables) if is_compiled else tables),
+        *tables,
         *(WORDS, WINDOWS, noise, sgns.signs_for(negative)),
-        *(np.float32(RATE), step is cbow_step),
+        *(np.float32(RATE), step is cbow_step, 5),
     )
 
     losses = []
@@ -67,17 +67,18 @@ def test_the_kernel_follows_the_gradient(step, dim, is_compiled, negative):
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, -1e30])
 def test_a_wild_score_stays_inside_the_lookup_tables(value):
-    tables = [sgns.zero_table(6, 2) for _ in range(4)]
+    tables = [sgns.zero_table(6, 2) for _ in range(3)]
     tables[0][:], tables[1][:] = value, 1
     noise = np.zeros((len(WINDOWS), 5), np.uint32)
     total, examples = compiled(sgns.learn)(
-        *map(simd.Table, tables),
+        *tables,
         WORDS,
         WINDOWS,
         noise,
         sgns.signs_for(5),
         np.float32(RATE),
         False,
+        5,
     )
     assert 0 < total / examples < 6 * 8.01
 
