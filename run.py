@@ -106,7 +106,15 @@ def main(arguments: list) -> None:
         prepare_tests()
         os.chdir(ROOT)
         processes = str(min(os.cpu_count() or 1, 4))
-        arguments = ["pytest", "-n", processes, "--dist", "loadgroup", "--no-loadscope-reorder", *arguments[1:]]
+        arguments = [
+            "pytest",
+            "-n",
+            processes,
+            "--dist",
+            "loadgroup",
+            "--no-loadscope-reorder",
+            *arguments[1:],
+        ]
     else:
         publishes = arguments[:2] in (["autograder", "site"], ["autograder", "slides"])
         install(".[publish]" if publishes else ".")

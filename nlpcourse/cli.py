@@ -55,7 +55,7 @@ def _takes_a_value(option: str) -> bool:
         return False
     from jupyterlab.labapp import LabApp
 
-    return option.lstrip("-") not in {*LabApp.flags, *LabApp.serverapp_class.flags}
+    return option.lstrip("-") not in LabApp.flags
 
 
 @main.command()

@@ -8,6 +8,7 @@ GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "
 # In capitals inside a longer name, these are abbreviations: "childhood ALL", "MET receptor".
 EVERYDAY_WORDS = re.compile(r"\b(?:ALL|AN|AS|AT|BE|CAN|HE|IF|IS|IT|MET|NO|OR|SET|US|WAS|WHO)\b")
 
+_INFLECTABLE = re.compile(r"\b[A-Za-z][a-z]{2,}(?:[a-z]s|[a-rt-z])$")  # four letters, less any s
 _PIECE = re.compile(r"[a-z]+|\d+|[^\W\da-z]+|\S")
 # Wrapped prose goes on in lower case. A capital or an empty line starts something new.
 _NEW_PASSAGE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*+[\r\nA-Z]")
@@ -51,9 +52,7 @@ def keys(name: str) -> tuple[str, ...]:
 
 def other_number(name: str) -> str | None:
     """The singular of a plural name or the plural of a singular one, where English is regular."""
-    last_word = name.rpartition(" ")[2].rpartition("-")[2]
-    is_plain = last_word.isalpha() and last_word[1:].islower() and "," not in name
-    if not is_plain or len(last_word.removesuffix("s")) < 4 or name.endswith(("ss", "us", "is")):
+    if "," in name or not _INFLECTABLE.search(name) or name.endswith(("ss", "us", "is")):
         return None
     if name.endswith("ies"):
         return name[:-3] + "y"

@@ -108,7 +108,7 @@ class Vocabulary(Mapping[str, Concept]):
                 if len(name) > MAX_NAME_LENGTH:
                     raise CourseError(f"A name of {id} is over {MAX_NAME_LENGTH:,} characters.")
                 _claim(listed, name, id)
-                if _inflects(name, concept) and (other := spelling.other_number(name)):
+                if (other := spelling.other_number(name)) and _inflects(name, concept):
                     _claim(inflected, other, id)
         return inflected | listed
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import regex
 
-from nlpcourse.corpus import lines
-from nlpcourse.errors import CourseError
+from nlpcourse._io import scripts, wrapping
 
 END = "</s>"  # stands between sentences in a stream of words
 
+_ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Fig", "Figs", "vs", "cf")
 # The bounds on repeats keep a run such as a:a:a:... from taking quadratic time.
 _ID = r"""(?:
       [A-Za-z][A-Za-z0-9]*+ (?:[:_][A-Za-z]++){0,12}
@@ -25,23 +25,25 @@ _PIECE = regex.compile(
       (?P<boundary> </?s> )
     | (?P<verbatim> <unk> | {_ID} )
     | (?P<abbreviation> \p{{L}} (?:\.\p{{L}})+ (?![\p{{L}}\p{{M}}]) \.?
-        | (?:Mrs?|Ms|Dr|Prof|St|Figs?|vs|cf)\. )
+        | (?:{"|".join(_ABBREVIATIONS)})\. )
     | (?P<word> {_LETTERS} (?: (?: ['_·׳״] | -(?!{_ID}) | (?<=\d)[.,:](?=\d) ) {_LETTERS} )*+ )
     | (?P<stop> (?!\.[\p{{Ll}}\d]) [\p{{Sentence_Terminal}}…] )
     | (?P<punctuation> [^\p{{C}}\p{{M}}\p{{Z}}]\p{{M}}* )
     """,
     regex.VERBOSE,
 )
-_PLAIN_WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+|(?<=[0-9])[.,][0-9]+)*").fullmatch
+# A short cut for most chunks: a word that is no id, perhaps in brackets, and perhaps a full stop.
+_PLAIN_WORD = re.compile(
+    r"\(?((?:[A-Z][a-z]|[a-z0-9])[a-z0-9]*(?:-[a-z0-9]+|(?<=[0-9])[.,][0-9]+)*)[),;:%]*(\.?)"
+).fullmatch
 _WHOLE_ID = regex.compile(_ID, regex.VERBOSE)
 # Typeset apostrophes, hyphens and ligatures become typed ones; invisible hints to a typesetter go.
-_AS_TYPED = str.maketrans("\u2019\u2010\u2011", "'--", "\u00ad\u2060\ufeff\u200e\u200f")
-_AS_TYPED |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}  # type: ignore[misc]
-_DOTLESS_CAPITAL = regex.compile(rf"\b{_ID} (*SKIP)(*FAIL) | I(?!\u0307)", regex.VERBOSE)
-# Chinese, Japanese, and the scripts of South-East Asia, each letter with any space after it.
-_UNSPACED_LETTER = regex.compile(
-    r"(?=\p{L})[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]\p{M}*+(\p{Zs}|\t)?"
+_AS_TYPED = str.maketrans(
+    {"\u2019": "'", "\u2010": "-", "\u2011": "-"}
+    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+    | dict.fromkeys("\u00ad\u2060\ufeff\u200e\u200f", "")
 )
+_DOTLESS_CAPITAL = regex.compile(rf"\b{_ID} (*SKIP)(*FAIL) | I(?!\u0307)", regex.VERBOSE)
 
 
 def lower(word: str) -> str:
@@ -64,27 +66,31 @@ class Rules:
     end_at_punctuation: bool = True
 
     def prepared(self, text: str, name: str = "The text") -> str:
-        """One document with what only the whole of it can tell settled: its lines and script."""
+        """A document with a newline wherever a line ends a sentence, and ı for a Turkish I."""
         for line_break in "\r\n", *"\r\v\f\x85\u2028\u2029":
             if line_break[0] in text:
                 text = text.replace(line_break, "\n")
         step = max(len(text) // 10, 10_000)
         sample = "".join(text[start : start + 10_000] for start in range(0, len(text), step))
         if not sample.isascii():
-            _require_spaces(sample, name)
-            if self.lowercase and _is_turkish(sample):
+            scripts.require_spaces(sample, name)
+            if self.lowercase and scripts.is_turkish(sample):
                 text = _DOTLESS_CAPITAL.sub("ı", text)
         if self.end_at_line_break is not None:
-            return text if self.end_at_line_break else lines.unwrap_all(text)
-        width = lines.page_width(sample) if self.end_at_punctuation else None
-        return lines.unwrap(text, width) if width else text
+            return text if self.end_at_line_break else wrapping.unwrap_all(text)
+        width = wrapping.page_width(sample) if self.end_at_punctuation else None
+        return wrapping.unwrap(text, width) if width else text
 
     def words_in(self, chunk: str) -> list[str]:
         """The words in a run of characters without spaces, with END where a sentence stops."""
         if not chunk.isascii():
             chunk = unicodedata.normalize("NFC", chunk.translate(_AS_TYPED))
-        if chunk.isalpha() or _PLAIN_WORD(chunk):  # a short cut for most chunks
+        if chunk.isalpha():
             return [lower(chunk) if self.lowercase else chunk]
+        plain = not self.keep_punctuation and _PLAIN_WORD(chunk)
+        if plain and plain[1] not in _ABBREVIATIONS:
+            word = plain[1].lower() if self.lowercase else plain[1]
+            return [word, END] if plain[2] and self.end_at_punctuation else [word]
         words = []
         stopped = False  # END waits, so that a closing quote stays with its sentence
         for piece in _PIECE.finditer(chunk):
@@ -103,20 +109,3 @@ class Rules:
                     text = text.removesuffix(".")
                 words.append(lower(text) if self.lowercase and kind != "verbatim" else text)
         return [*words, END] if stopped else words
-
-
-def _is_turkish(sample: str) -> bool:
-    """There, and in Azerbaijani, I is the capital of ı. Elsewhere ı and İ are only in names."""
-    return 3 * (sample.count("ı") + sample.count("İ")) > sample.count("i") + sample.count("I")
-
-
-def _require_spaces(sample: str, name: str) -> None:
-    """Text that was cut into words has a space every few letters. A short quotation may pass."""
-    after_each = _UNSPACED_LETTER.findall(sample)
-    letters, spaces = len(after_each), sum(map(bool, after_each))
-    if letters > max(3 + 6 * spaces, len(sample) / 25):
-        raise CourseError(
-            f"{name} has no spaces between its words, as is usual in Chinese, Japanese and Thai, "
-            "so whole sentences would count as words. Put spaces in with a word segmenter such as "
-            "jieba, or take characters as the words: as_corpus(map(list, text.split()))."
-        )

@@ -16,8 +16,15 @@ from nlpcourse.links.scores import features, with_vectors
 from nlpcourse.word2vec import Embeddings
 
 # Chosen on development drugs. The window is wide because a link is a matter of topic.
-TRAINING: dict[str, Any] = {"dim": 32, "window": 40, "negative": 3, "epochs": 5, "subsample": 1e-4}
-FOREST: dict[str, Any] = {"n_estimators": 100, "min_samples_leaf": 5}
+TRAINING: dict[str, Any] = {
+    "dim": 32,
+    "window": 40,
+    "negative": 3,
+    "epochs": 3,
+    "learning_rate": 0.05,
+    "subsample": 3e-5,
+}
+FOREST: dict[str, Any] = {"n_estimators": 100, "min_samples_leaf": 5, "max_samples": 1 / 3}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -72,7 +72,8 @@ def test_any_text_gives_a_sound_corpus(text):
 
 def test_the_short_cut_changes_nothing(monkeypatch):
     rng = random.Random(0)
-    text = " ".join("".join(rng.choices("ab12-.,", k=rng.randint(1, 7))) for _ in range(5000))
+    parts = [*"aab112-..,()%:;A", "Dr", "vs"]
+    text = " ".join("".join(rng.choices(parts, k=rng.randint(1, 7))) for _ in range(20_000))
     with_short_cut = read(text)
     monkeypatch.setattr(rules, "_PLAIN_WORD", lambda chunk: None)
     assert read(text) == with_short_cut
