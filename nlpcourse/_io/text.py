@@ -12,29 +12,22 @@ from nlpcourse.errors import CourseError
 MAX_BYTES = 2**30
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 _FILE_NAME = re.compile(r".{1,250}\.(txt|text|md|gz|csv|tsv|jsonl?)", re.IGNORECASE)
-# With every code page allowed, short Spanish is taken for Polish, and UTF-8 for Korean.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# With every code page allowed, short Spanish is taken for Polish.
+ENCODINGS = ["utf_16", "utf_32", "cp1252"]
 MOST_MESS = 0.8  # by charset_normalizer's measure, whose default finds Finnish too rich in ä
 
 
 def read_text(path: PathName, encoding: str | None = None) -> str:
-    """The text of a file or a .gz, with "\\n" line ends. Name any encoding not in ENCODINGS."""
-    from charset_normalizer import from_bytes
-
+    """The text of a file or a .gz, with "\\n" line ends. Name any encoding but UTF or cp1252."""
     data = _read_bytes(path)
-    if not encoding:
-        found = from_bytes(
-            data, cp_isolation=ENCODINGS, threshold=MOST_MESS, preemptive_behaviour=False
-        ).best()
-        encoding = found.encoding if found else "utf-8"
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text = (data.decode(encoding) if encoding else _decoded(data)).removeprefix("\ufeff")
     except LookupError:
         raise CourseError(f"Python knows no text encoding called {encoding!r}.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise CourseError(
-            f"Cannot read {path} as {encoding}: line {line:,} has the byte "
+            f"Cannot read {path} as {encoding or 'UTF-8'}: line {line:,} has the byte "
             f"0x{data[error.start]:02X}, at position {error.start:,} of the file. Save it as UTF-8 "
             'text, or give read_corpus or read_text its encoding, such as encoding="cp1252" for '
             'Western Europe or encoding="cp1251" for Cyrillic.'
@@ -42,6 +35,19 @@ def read_text(path: PathName, encoding: str | None = None) -> str:
     if "\0" in text and text.count("\0") > 1 + len(text) / 100:
         raise CourseError(f"{path} is not plain text. Save it as a UTF-8 text file and try again.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decoded(data: bytearray) -> str:
+    """UTF-8 is not left to a guess, which takes English with a Chinese name for Windows-1252."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        found = from_bytes(data, cp_isolation=ENCODINGS, threshold=MOST_MESS).best()
+        if found is None:
+            raise
+        return str(found)
 
 
 def _read_bytes(path: PathName) -> bytearray:

@@ -4,6 +4,8 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nlpcourse import read_corpus
 from nlpcourse._io import text as text_files
@@ -148,3 +150,11 @@ def test_the_content_says_whether_a_file_is_gzipped(tmp_path):
     (tmp_path / "a.gz").write_bytes(b"one")  # as some browsers save a download
     (tmp_path / "b.txt").write_bytes(gzip.compress(b"two"))
     assert list(read_corpus(tmp_path)) == [["one"], ["two"]]
+
+
+@given(st.text(st.characters(codec="utf-8", min_codepoint=0xA1), max_size=5), st.integers(1, 99))
+def test_utf8_is_never_taken_for_anything_else(tmp_path_factory, name, length):
+    text = ("To be prepared for war is one of the means of preserving peace. " * 2)[:length] + name
+    path = tmp_path_factory.getbasetemp() / "utf8.txt"
+    path.write_text(text, "utf-8")
+    assert read_text(path) == text
