@@ -13,18 +13,18 @@ _BROKEN_WORD = re.compile(r"\b(\w+)([-\u00ad])\n[^\S\n]*(\w+)")
 def page_width(sample: str) -> int | None:
     """The width at which a text was wrapped, or None if its lines are sentences or paragraphs.
 
-    Wrapped prose has full stops, and its lines that lack one are full and go on in small letters.
+    Wrapped prose has full stops, and its lines that lack one are full. Unlike headlines of even
+    length, they often go on in small letters.
     """
     lines = [line.rstrip() for line in sample.split("\n")]
-    lengths = sorted(len(line) for line in lines if line)
-    unfinished = [
-        (a, b) for a, b in zip(lines, lines[1:]) if a and b and not _CLOSED.search(a[-6:])
-    ]
-    if len(unfinished) < max(2, len(lengths) / 5) or len(_STOP.findall(sample)) < len(lengths) / 20:
+    filled = sum(map(bool, lines))
+    breaks = [(a, b) for a, b in zip(lines, lines[1:]) if a and b and not _CLOSED.search(a[-6:])]
+    if len(breaks) < max(2, filled / 5) or len(_STOP.findall(sample)) < filled / 20:
         return None
-    width = lengths[len(lengths) * 9 // 10]
-    wrapped = sum(_is_full(a, b, width) and not b.split()[0].istitle() for a, b in unfinished)
-    return width if width >= NARROWEST_PAGE and wrapped >= len(unfinished) / 2 else None
+    width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
+    full = sum(_is_full(a, b, width) for a, b in breaks) / len(breaks)
+    capitalised = sum(b.split()[0].istitle() for _, b in breaks) / len(breaks)
+    return width if width >= NARROWEST_PAGE and full >= 2 / 3 and capitalised < 0.85 else None
 
 
 def unwrap(text: str, width: int) -> str:

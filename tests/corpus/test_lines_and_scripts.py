@@ -57,6 +57,18 @@ def test_real_speeches_wrapped(year):
     assert Corpus.from_text(lines) == Corpus.from_text(text)
 
 
+def test_a_file_that_is_wrapped_in_part():
+    start, rest = data.speeches(1790, 1792), data.speeches(1793, 1795)
+    text = start + wrapped(rest.split("\n"), 70, break_on_hyphens=False)
+    assert Corpus.from_text(text) == Corpus.from_text(start + rest)
+
+
+@pytest.mark.parametrize("width", [40, 60, 70])
+def test_german_with_its_many_capitals(width):
+    text = "Der Arzt sagte, dass die Kinder jeden Tag mehr Wasser und Milch trinken sollten. " * 99
+    assert Corpus.from_text(wrapped([text], width)) == Corpus.from_text(text)
+
+
 def test_no_speech_is_taken_for_wrapped():
     folder = data.speeches_path()
     assert read_corpus(folder) == read_corpus(folder, end_at_line_break=True)
