@@ -8,6 +8,7 @@ GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "
 # In capitals inside a longer name, these are abbreviations: "childhood ALL", "MET receptor".
 EVERYDAY_WORDS = re.compile(r"\b(?:ALL|AN|AS|AT|BE|CAN|HE|IF|IS|IT|MET|NO|OR|SET|US|WAS|WHO)\b")
 
+_INFLECTABLE = re.compile(r"\b[A-Za-z][a-z]{2,}(?:[a-z]s|[a-rt-z])$")  # four letters, less any s
 _PIECE = re.compile(r"[a-z]+|\d+|[^\W\da-z]+|\S")
 # Wrapped prose goes on in lower case. A capital or an empty line starts something new.
 _NEW_PASSAGE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*+[\r\nA-Z]")
@@ -47,6 +48,19 @@ def keys(name: str) -> tuple[str, ...]:
     if len(pieces) < 2 or GREEK.keys().isdisjoint(pieces):
         return (plain,)
     return plain, " ".join(GREEK.get(piece, piece) for piece in pieces)
+
+
+def other_number(name: str) -> str | None:
+    """The singular of a plural name or the plural of a singular one, where English is regular."""
+    if "," in name or not _INFLECTABLE.search(name) or name.endswith(("ss", "us", "is")):
+        return None
+    if name.endswith("ies"):
+        return name[:-3] + "y"
+    if name.endswith("s"):
+        return name[:-2] if name.endswith(("sses", "xes", "ches", "shes")) else name[:-1]
+    if name[-1] == "y" and name[-2] not in "aeou":
+        return name[:-1] + "ies"
+    return name + ("es" if name.endswith(("x", "ch", "sh")) else "s")
 
 
 def is_abbreviation(name: str) -> bool:
