@@ -20,6 +20,7 @@ from nlpcourse.errors import CourseError
 from nlpcourse.selfcheck.mistakes import diagnose
 
 REPOSITORY = Course(Path(__file__).parent.parent)
+KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
 
 try:
     CAN_CONFINE = bool(make_policy([]))

@@ -10,6 +10,7 @@ import lab
 import pytest
 from classroom import (
     CONFINEMENT,
+    KEEPS_CAPITALS,
     REPOSITORY,
     autograder,
     cell,
@@ -24,8 +25,6 @@ from playwright.sync_api import expect
 
 from autograder.authoring.sample import answered
 from autograder.authoring.stock import nbgrader
-
-KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
-from classroom import REPOSITORY, cell, grade, save, small_course
+from classroom import KEEPS_CAPITALS, REPOSITORY, cell, grade, save, small_course
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.image import imsave
@@ -16,7 +16,6 @@ from playwright.sync_api import expect
 from autograder.authoring.sample import answered
 from autograder.results.prose import MAX_PROSE, prose
 
-KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
 CODE = {
     "wrong": KEEPS_CAPITALS,
     "raised": KEEPS_CAPITALS,

@@ -11,6 +11,7 @@ import psutil
 import pytest
 from classroom import (
     CONFINEMENT,
+    KEEPS_CAPITALS,
     REPOSITORY,
     attention,
     autograder,
@@ -26,7 +27,6 @@ from nbgrader.api import Gradebook
 from autograder.authoring.sample import answered
 from autograder.judging.pool import run_all
 
-KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
 RIGHT = "def count_words(t): return {w: t.lower().split().count(w) for w in t.lower().split()}"
 COMMAND = [sys.executable, "-m", "autograder", "grade", "hw", "in", "--out", "out", *CONFINEMENT]
 

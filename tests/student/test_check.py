@@ -6,7 +6,16 @@ import shutil
 
 import nbformat
 import pytest
-from classroom import REPOSITORY, cell, code, edit_master, run_check, save, small_course
+from classroom import (
+    KEEPS_CAPITALS,
+    REPOSITORY,
+    cell,
+    code,
+    edit_master,
+    run_check,
+    save,
+    small_course,
+)
 from nbclient import NotebookClient
 
 from autograder.authoring.release import release
@@ -17,7 +26,6 @@ BPE = REPOSITORY.homework("bpe")
 WRONG_EXPAND = next(
     each for each in read_bank(REPOSITORY.bank("bpe")).wrong_answers if each.function == "expand"
 )
-KEEPS_CAPITALS = "def count_words(t): return {w: t.split().count(w) for w in t.split()}"
 
 
 @pytest.fixture(scope="module")
