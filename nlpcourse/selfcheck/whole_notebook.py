@@ -39,6 +39,8 @@ def run_visible_tests(path: Path, say: Callable[[str], None]) -> bool:
         report = Judge(submission, launcher, files, trusted=names).report()
     except MachineFault as fault:
         raise CourseError(f"This computer could not finish the check. {fault}") from None
+    finally:
+        launcher.close()  # a student's kernel lives on, and may check many times
 
     failed = []
     for cell in sheet.tests.values():

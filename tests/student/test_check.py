@@ -5,6 +5,7 @@ import os
 import shutil
 
 import nbformat
+import psutil
 import pytest
 from classroom import (
     KEEPS_CAPITALS,
@@ -150,3 +151,9 @@ def test_in_a_kernel_mistakes_are_named_after_a_change_of_folder_and_the_last_ce
         cell(notebook, "count_words-case").outputs
     )
     assert "1 of 2 test cells passed" in json.dumps(cell(notebook, "hand-in").outputs)
+
+
+def test_a_check_leaves_no_process_behind(mine):
+    before = set(psutil.Process().children())
+    assert run_check(mine())[0] == 0
+    assert set(psutil.Process().children()) <= before

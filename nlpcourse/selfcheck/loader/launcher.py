@@ -78,6 +78,10 @@ class Launcher:
         self._socket.sendall(b"e")
         return self._answer()
 
+    def close(self) -> None:
+        if self._process:
+            self._close()
+
     def _answer(self) -> int:
         if not (answer := self._socket.recv(20)):
             raise BrokenPipeError("the process that starts workers has gone")
