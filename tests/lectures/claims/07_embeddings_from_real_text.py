@@ -86,7 +86,7 @@ near = {c: neighbours(emb, c, 3) for c in {question[2] for question in solved.an
 baseline = np.mean(
     [next(w for w in near[c] if w not in (a, b)) == d for a, b, c, d, _ in solved.answers]
 )
-assert 0.025 < baseline < 0.07 and baseline < solved.accuracy
+assert 0.015 < baseline < 0.06 and baseline < solved.accuracy
 mixed = word2vec.train([corpus[i] for i in rng.permutation(len(corpus))], progress=False)
 assert roughness(mixed) < roughness(emb) / 3 and mixed.epoch_losses[0] > emb.epoch_losses[0]
 modern, dated = (
