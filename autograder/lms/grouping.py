@@ -66,6 +66,6 @@ def doubt_about_folders(students: list[Owned], homework: Homework) -> list[str]:
     if all(len(each) > len(homework.notebooks) for each in stems):
         raise CourseError(
             f"{folder} holds notebooks that seem to be named after several students. Grade "
-            "each such folder by it If it is one student's, leave only their last in it."
+            "each such folder by itself. If it is one student's, leave only their last in it."
         )
     return [f"is named after its folder, and not {min(stems[0])}"] * (len(students) == 1)
