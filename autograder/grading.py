@@ -1,7 +1,6 @@
 """Grades a class: take the files in, judge what has changed, record it, and report."""
 
 import difflib
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Generator, Sequence
@@ -29,7 +28,7 @@ from autograder.results.records import Records
 from autograder.results.standing import Standing
 from autograder.results.summary import Reports
 from autograder.sandbox.policy import make_policy
-from autograder.submission import Person, Submission
+from autograder.submission import Person, Submission, short_digest
 from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 from nlpcourse._io.tables import read_rows
@@ -124,7 +123,7 @@ class Batch:
         return reports.write(ledger, notes), not any(each.is_our_fault for each in standings)
 
     def _require_our_seed(self) -> None:
-        digest = hashlib.sha256(self.grader.seed.encode()).hexdigest()[:16]
+        digest = short_digest(self.grader.seed.encode())
         has_changed = self.settings.seed not in ("", digest) and self.records.graded()
         if has_changed and not self.options.force:
             raise CourseError(
@@ -184,7 +183,7 @@ class Batch:
 
     def _key(self, submission: Submission) -> str:
         files = repr(sorted((submission.notebooks | submission.files).items()))
-        return f"{hashlib.sha256(files.encode()).hexdigest()[:16]}-{self.conditions}"
+        return f"{short_digest(files.encode())}-{self.conditions}"
 
     def _needs_judging(self, submission: Submission) -> bool:
         verdict = self.records.verdict(submission.student)

@@ -1,5 +1,6 @@
 """What a student handed in."""
 
+import hashlib
 from dataclasses import dataclass, field
 
 
@@ -78,3 +79,7 @@ class Submission:
 
 def keys_of(**values: str) -> tuple[str, ...]:
     return tuple(f"{kind}:{value.casefold()}" for kind, value in values.items() if value)
+
+
+def short_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

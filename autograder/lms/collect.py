@@ -1,6 +1,5 @@
 """Chooses the files to grade for each student, and accounts for all the others."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -21,7 +20,7 @@ from autograder.lms.names import (
     own_name,
 )
 from autograder.lms.recognise import WRONG_HOMEWORK, Recogniser
-from autograder.submission import Submission
+from autograder.submission import Submission, short_digest
 from nlpcourse._io.notebooks import MAX_BYTES, parse_notebook
 from nlpcourse.errors import CourseError
 
@@ -146,8 +145,8 @@ class Collector:
             except CourseError as error:
                 whole.remarks.append(f"{name.as_posix()} and later files were left out. {error}")
                 break
-            whole.files[name.as_posix()] = _digest(content)
-            contents[_digest(content)] = content
+            whole.files[name.as_posix()] = short_digest(content)
+            contents[short_digest(content)] = content
             self.ledger[str(file)] = (whole.student, "put beside the notebook")
         return contents
 
@@ -169,7 +168,7 @@ class Collector:
         has_work = False
         try:
             content = file.read()
-            submission.digest = _digest(content)
+            submission.digest = short_digest(content)
             if not problem:
                 notebook = parse_notebook(content)
                 name, doubt = self.recogniser.recognise(notebook, file.parts[-1])
@@ -202,15 +201,11 @@ def _joined(parts: list[Submission], latest: Submission) -> Submission:
     notebooks = {name: digest for each in parts for name, digest in each.notebooks.items()}
     return replace(
         latest,
-        digest=_digest(repr(notebooks).encode()) if parts[1:] else latest.digest,
+        digest=short_digest(repr(notebooks).encode()) if parts[1:] else latest.digest,
         notebooks=notebooks,
         is_marked_late=any(each.is_marked_late for each in parts),
         remarks=list(dict.fromkeys(remark for each in parts for remark in each.remarks)),
     )
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _is_stamp(owner: Owner, file: File) -> bool:

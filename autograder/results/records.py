@@ -4,14 +4,13 @@ Each student has a folder there with every file they handed in, the facts of the
 counts, and its verdict. Every file is written whole, so a run can be killed at any moment.
 """
 
-import hashlib
 import json
 import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.submission import Submission
+from autograder.submission import Submission, short_digest
 from autograder.verdict import Verdict
 from nlpcourse._io.files import write_whole
 from nlpcourse.errors import CourseError
@@ -43,7 +42,7 @@ class Settings:
 
     @property
     def roster_digest(self) -> str:
-        return hashlib.sha256(repr(self.roster).encode()).hexdigest()[:16]
+        return short_digest(repr(self.roster).encode())
 
 
 @dataclass(frozen=True)
