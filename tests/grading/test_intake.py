@@ -147,7 +147,7 @@ def test_an_untouched_copy_never_beats_a_finished_one(tmp_path):
 
 def test_folders_that_may_hold_several_students_are_not_taken_for_one(tmp_path):
     sections = dict.fromkeys(["A/w.ipynb", "A/x.ipynb", "B/y.ipynb", "B/z.ipynb"], NOTEBOOK)
-    with pytest.raises(CourseError, match="named after several students"):
+    with pytest.raises(CourseError, match=r"named after several students.*by itself\. If"):
         collect(save(tmp_path / "in.zip", zipped(sections)))
     late = collect(save(tmp_path / "in.zip", zipped({"late/x.ipynb": NOTEBOOK})))
     assert late["late"].remarks == ["is named after its folder, and not x.ipynb"]
